@@ -1,0 +1,59 @@
+package redact
+
+// Match is how a field's text stands to the text that was wanted.
+type Match = Word[matches]
+
+// The matches. Line endings and Unicode composition never count as a difference.
+const (
+	MatchEqual             Match = "equal"
+	MatchEmpty             Match = "empty"
+	MatchWhitespaceDiffers Match = "whitespace_differs"
+	MatchCaseDiffers       Match = "case_differs"
+	MatchCutShort          Match = "cut_short"   // a prefix of the wanted text
+	MatchReformatted       Match = "reformatted" // the same letters and digits: a mask
+	MatchAtEnd             Match = "at_end"      // the wanted text, after other text
+	MatchAtStart           Match = "at_start"    // the wanted text, before other text
+	MatchContained         Match = "contained"   // the wanted text, among other text
+	MatchDifferent         Match = "different"
+	MatchUnreadable        Match = "unreadable" // the page does not hold the field's whole text
+)
+
+// Focus says which field has the keyboard focus.
+type Focus = Word[focuses]
+
+// The places of the focus.
+const (
+	FocusTarget         Focus = "target"
+	FocusOtherField     Focus = "other_field"
+	FocusSensitiveField Focus = "sensitive_field" // a sensitive field other than the target
+	FocusNone           Focus = "none"            // no field
+	FocusUndetermined   Focus = "undetermined"    // in a frame that could not be read
+)
+
+// Caret says where the caret is in a field's text.
+type Caret = Word[carets]
+
+// The places of the caret.
+const (
+	CaretStart  Caret = "start"
+	CaretMiddle Caret = "middle"
+	CaretEnd    Caret = "end"
+	CaretNone   Caret = "none" // no focus, a selection, or a type that hides its caret
+)
+
+type (
+	matches struct{}
+	focuses struct{}
+	carets  struct{}
+)
+
+func (matches) words() []string {
+	return spell(MatchEqual, MatchEmpty, MatchWhitespaceDiffers, MatchCaseDiffers, MatchCutShort,
+		MatchReformatted, MatchAtEnd, MatchAtStart, MatchContained, MatchDifferent, MatchUnreadable)
+}
+
+func (focuses) words() []string {
+	return spell(FocusTarget, FocusOtherField, FocusSensitiveField, FocusNone, FocusUndetermined)
+}
+
+func (carets) words() []string { return spell(CaretStart, CaretMiddle, CaretEnd, CaretNone) }

@@ -1,0 +1,110 @@
+package redact_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"testing"
+
+	"github.com/controlprobe/controlprobe/redact"
+)
+
+func TestPageWordsAreReduced(t *testing.T) {
+	for _, c := range []struct {
+		got  fmt.Stringer
+		want string
+	}{
+		{redact.TagOf("input"), "input"},
+		{redact.TagOf("my-secret"), "custom"},
+		{redact.TagOf("secret"), "other"},
+		{redact.TagOf(""), "other"},
+		{redact.RoleOf("searchbox"), "searchbox"},
+		{redact.RoleOf("textbox secret"), "other"},
+		{redact.InputTypeOf("datetime-local"), "datetime-local"},
+		{redact.InputTypeOf("TEXT"), "other"},
+		{redact.DisplayOf("-webkit-box"), "other"},
+		{redact.VisibilityOf("collapse"), "collapse"},
+	} {
+		if c.got.String() != c.want {
+			t.Errorf("got %q, want %q", c.got, c.want)
+		}
+	}
+}
+
+func TestForcedTextNeverGetsOut(t *testing.T) {
+	for _, forced := range []any{redact.Tag("secret"), redact.Kind("secret"), redact.Origin("https://user:secret@a.example/secret")} {
+		var out bytes.Buffer
+		for _, verb := range []string{"%s", "%v", "%+v", "%#v", "%q", "%d"} {
+			fmt.Fprintf(&out, verb, struct{ Field any }{forced})
+		}
+		data, err := json.Marshal(forced)
+		fmt.Fprint(&out, string(data), err)
+		slog.New(slog.NewTextHandler(&out, nil)).Info("", "word", forced)
+		slog.New(slog.NewJSONHandler(&out, nil)).Info("", "word", forced)
+		if strings.Contains(out.String(), "secret") {
+			t.Errorf("%T leaks: %s", forced, &out)
+		}
+	}
+}
+
+func TestDecodingRefusesOtherText(t *testing.T) {
+	var into struct {
+		Tag    redact.Tag
+		Kind   redact.Kind
+		Origin redact.Origin
+	}
+	for input, want := range map[string]error{
+		`{"Tag": "input", "Kind": "covered", "Origin": "https://a.example"}`: nil,
+		`{"Tag": "Input"}`:                      redact.ErrNotAWord,
+		`{"Kind": "secret"}`:                    redact.ErrNotAWord,
+		`{"Origin": "https://a.example/token"}`: redact.ErrNotAnOrigin,
+	} {
+		if err := json.Unmarshal([]byte(input), &into); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", input, err, want)
+		}
+	}
+}
+
+func TestEveryKindHasAClassAndAdvice(t *testing.T) {
+	blocking := 0
+	for _, kind := range redact.Kind("").Words() {
+		if !kind.Class().Valid() || !strings.HasSuffix(kind.Advice(), ".") {
+			t.Errorf("%s: class %q, advice %q", kind, kind.Class(), kind.Advice())
+		}
+		if kind.Blocks() {
+			blocking++
+		}
+	}
+	if blocking != 11 {
+		t.Errorf("%d kinds block, want 11", blocking)
+	}
+}
+
+func TestOriginOf(t *testing.T) {
+	for address, want := range map[string]redact.Origin{
+		"":                                         "",
+		"https://Shop.Example/cart?id=1#top":       "https://shop.example",
+		"https://user:p%40ss@shop.example:443/x":   "https://shop.example",
+		"http://shop.example:8080/100%":            "http://shop.example:8080",
+		"http://shop.example:80?next=//b.example":  "http://shop.example",
+		"http://[::1]:9222/json":                   "http://[::1]:9222",
+		"blob:https://shop.example/1b2c":           "https://shop.example",
+		"chrome-extension://abcdefgh/popup.html":   "chrome-extension://abcdefgh",
+		"null":                                     redact.Opaque,
+		"about:srcdoc":                             redact.Opaque,
+		"blob:null/1b2c":                           redact.Opaque,
+		"data:text/html,https://secret.example":    redact.Opaque,
+		"javascript:'https://secret.example'":      redact.Opaque,
+		"file:///home/someone/tax.html":            redact.Opaque,
+		"secret-app://token":                       redact.Opaque,
+		"https://a.example\nframe 1: no fields":    redact.Opaque,
+		"https://" + strings.Repeat("a", 300) + "": redact.Opaque,
+	} {
+		if got := redact.OriginOf(address); got != want || redact.OriginOf(string(got)) != got {
+			t.Errorf("%q: got %q, want %q", address, string(got), want)
+		}
+	}
+}
