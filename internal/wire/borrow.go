@@ -1,0 +1,145 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/mafredri/cdp"
+	"github.com/mafredri/cdp/protocol/accessibility"
+	"github.com/mafredri/cdp/protocol/dom"
+)
+
+// Domain is a protocol domain that can be borrowed: turned on if the caller has
+// it off, and then turned off again.
+type Domain struct {
+	// test is a harmless call that fails with ErrOff or ErrNoNode.
+	test            func(context.Context, *cdp.Client) error
+	enable, disable func(context.Context, *cdp.Client) error
+}
+
+// Accessibility must be borrowed around any look-up. The first look-up builds a
+// cache that slows the page, and only enable followed by disable drops it.
+var Accessibility = &Domain{
+	test: func(ctx context.Context, c *cdp.Client) error {
+		_, err := c.Accessibility.GetChildAXNodes(ctx, accessibility.NewGetChildAXNodesArgs("0"))
+		return err
+	},
+	enable:  func(ctx context.Context, c *cdp.Client) error { return c.Accessibility.Enable(ctx) },
+	disable: func(ctx context.Context, c *cdp.Client) error { return c.Accessibility.Disable(ctx) },
+}
+
+// DOM must be borrowed around DOM.performSearch. A caller with the domain off
+// has no node ids to lose when it is turned off again.
+var DOM = &Domain{
+	test: func(ctx context.Context, c *cdp.Client) error {
+		_, err := c.DOM.PushNodeByPathToFrontend(ctx, dom.NewPushNodeByPathToFrontendArgs("none,none"))
+		return err
+	},
+	enable:  func(ctx context.Context, c *cdp.Client) error { return c.DOM.Enable(ctx, nil) },
+	disable: func(ctx context.Context, c *cdp.Client) error { return c.DOM.Disable(ctx) },
+}
+
+// Loan is one domain on one client. Calls that overlap share it: each would
+// otherwise take the other's enable for the caller's.
+type Loan struct {
+	loanKey
+	borrowers int // guarded by loans
+
+	turn   chan struct{} // held while the domain is tested or switched; guards the rest
+	tested bool
+	ours   bool // the caller had the domain off
+	on     bool
+}
+
+type loanKey struct {
+	domain *Domain
+	client *cdp.Client
+}
+
+var loans = struct {
+	sync.Mutex
+	of map[loanKey]*Loan
+}{of: map[loanKey]*Loan{}}
+
+// Borrow learns whether the caller has d on. knownOff saves asking, on a session
+// of our own. The loan must be returned, even after an error.
+func (d *Domain) Borrow(ctx context.Context, c *cdp.Client, knownOff bool) (*Loan, error) {
+	key := loanKey{d, c}
+	loans.Lock()
+	l := loans.of[key]
+	if l == nil {
+		l = &Loan{loanKey: key, turn: make(chan struct{}, 1)}
+		loans.of[key] = l
+	}
+	l.borrowers++
+	loans.Unlock()
+
+	return l, l.inTurn(ctx, func() error {
+		if l.tested {
+			return nil
+		}
+		err := ErrOff
+		if !knownOff {
+			err = Do(ctx, l.bind(d.test))
+		}
+		l.ours = errors.Is(err, ErrOff)
+		l.on = err == nil || errors.Is(err, ErrNoNode)
+		if l.tested = l.ours || l.on; l.tested {
+			return nil
+		}
+		return err
+	})
+}
+
+// Enable makes sure that the domain is on.
+func (l *Loan) Enable(ctx context.Context) error {
+	return l.inTurn(ctx, func() (err error) {
+		if !l.on {
+			err = Do(ctx, l.bind(l.domain.enable))
+			l.on = err == nil
+		}
+		return err
+	})
+}
+
+// Return ends one borrowing. The last one puts the domain back as it was.
+func (l *Loan) Return(ctx context.Context) {
+	loans.Lock()
+	if l.borrowers > 1 {
+		l.borrowers--
+		loans.Unlock()
+		return
+	}
+	l.turn <- struct{}{} // free: only a borrower ever holds it
+	loans.Unlock()
+
+	if l.ours && !l.on {
+		Undo(ctx, l.bind(l.domain.enable))
+	}
+	if l.ours {
+		Undo(ctx, l.bind(l.domain.disable))
+	}
+	l.tested, l.ours, l.on = false, false, false
+
+	loans.Lock()
+	defer loans.Unlock()
+	<-l.turn
+	if l.borrowers--; l.borrowers == 0 {
+		delete(loans.of, l.loanKey)
+	}
+}
+
+func (l *Loan) inTurn(ctx context.Context, work func() error) error {
+	select {
+	case l.turn <- struct{}{}:
+		defer func() { <-l.turn }()
+		return work()
+	case <-ctx.Done():
+		return ErrTimeout
+	}
+}
+
+func (l *Loan) bind(call func(context.Context, *cdp.Client) error) func(context.Context) error {
+	return func(ctx context.Context) error { return call(ctx, l.client) }
+}

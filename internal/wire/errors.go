@@ -1,0 +1,83 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+
+	"github.com/mafredri/cdp/rpcc"
+)
+
+// What a failed call means. The browser's own message can quote the page, so
+// it is read here and goes no further.
+var (
+	ErrClosed   = fmt.Errorf("the connection to the browser is closed: %w", rpcc.ErrConnClosing)
+	ErrNotPage  = errors.New("the client is not on a page; dial a page's WebSocket address, not the browser's")
+	ErrTimeout  = errors.New("the frame did not answer in time")
+	ErrCrashed  = errors.New("the frame's renderer has crashed")
+	ErrDetached = errors.New("the frame was removed")
+	ErrChanged  = errors.New("the document changed")
+	ErrTooLarge = errors.New("the frame is past a size limit")
+	ErrNoNode   = errors.New("the browser has no such node")
+	ErrOff      = errors.New("the protocol domain is off")
+	ErrProtocol = errors.New("the browser refused a call")
+)
+
+// meanings maps parts of Chromium's messages to errors. It matches text rather
+// than types, because a bridged driver wraps the message in an error of its own.
+var meanings = []struct {
+	part string
+	err  error
+}{
+	{"'Page.getFrameTree' wasn't found", ErrNotPage},
+	{"Target crashed", ErrCrashed},
+	{"Cannot find context with specified id", ErrChanged},
+	{"Could not find object with given id", ErrChanged},
+	{"Execution context was destroyed", ErrChanged},
+	{"Inspected target navigated or closed", ErrChanged},
+	{"Not attached to an active page", ErrChanged},
+	{"Argument should belong to the same JavaScript world", ErrChanged},
+	{"Frame is detached", ErrChanged},
+	{"No frame for given id", ErrChanged}, // it may only have moved to another process
+	{"Frame with the given id", ErrDetached},
+	{"No target with given id", ErrDetached},
+	{"No session with given id", ErrDetached},
+	{"No node with given id", ErrNoNode},
+	{"No node found for given backend id", ErrNoNode},
+	{"Node with given id does not belong to the document", ErrNoNode},
+	{"Invalid remote object id", ErrNoNode},
+	{"No node with given path", ErrNoNode},
+	{"Invalid ID", ErrNoNode},
+	{"not enabled", ErrOff},
+	{"not been enabled", ErrOff},
+}
+
+// Classify turns an error from cdp into one of this package's.
+func Classify(err error) error {
+	if err == nil {
+		return nil
+	}
+	// A Pipe fails with one of these, and rpcc wraps it as a closed connection.
+	for _, cause := range []error{ErrCrashed, ErrDetached} {
+		if errors.Is(err, cause) {
+			return cause
+		}
+	}
+	var closed interface{ Closed() bool }
+	var broken *net.OpError
+	switch {
+	case errors.As(err, &closed), errors.As(err, &broken), errors.Is(err, io.ErrClosedPipe):
+		return ErrClosed
+	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		return ErrTimeout
+	}
+	for _, m := range meanings {
+		if strings.Contains(err.Error(), m.part) {
+			return m.err
+		}
+	}
+	return ErrProtocol
+}
