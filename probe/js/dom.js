@@ -1,0 +1,94 @@
+// The DOM as it is rendered: through slots and shadow roots, closed ones too.
+//
+// The page's prototypes are not this world's, but a form's named controls shadow
+// its properties in every world. So a node that could be a form is read with get.
+
+/**
+ * Closed shadow roots that the protocol has handed over. The maps are weak, so
+ * they keep nothing of the page alive.
+ * @type {WeakMap<Element, ShadowRoot>}
+ */
+export const closedRoots = new WeakMap();
+
+/**
+ * For each closed root, the slot of each child, which assignedSlot hides.
+ * @type {WeakMap<ShadowRoot, WeakMap<Element, Element>>}
+ */
+export const closedSlots = new WeakMap();
+
+/**
+ * Reads a property from the prototype, past any named control.
+ * @template {Node} T
+ * @template {keyof T} K
+ * @param {T} node
+ * @param {K} name
+ * @returns {T[K]}
+ */
+export function get(node, name) {
+  return Reflect.get(Object.getPrototypeOf(node), name, node);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ */
+export function attribute(element, name) {
+  return Element.prototype.getAttribute.call(element, name);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} selector
+ * @returns {boolean}
+ */
+export function matches(element, selector) {
+  return Element.prototype.matches.call(element, selector);
+}
+
+/**
+ * @param {Element} element
+ * @param {CheckVisibilityOptions} [options]
+ */
+export function hasBox(element, options) {
+  return Element.prototype.checkVisibility.call(element, options);
+}
+
+/** @param {Element} element */
+export function shadowOf(element) {
+  return get(element, 'shadowRoot') ?? closedRoots.get(element) ?? null;
+}
+
+/**
+ * The element that this one is rendered in. An unslotted child gives its host.
+ * @param {Element} element
+ * @returns {Element | null}
+ */
+export function parentOf(element) {
+  const parent = get(element, 'parentNode');
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const closed = closedRoots.get(parent);
+  return (closed ? closedSlots.get(closed)?.get(element) : get(element, 'assignedSlot')) ?? parent;
+}
+
+/**
+ * The element, then its ancestors. An index into the chain is a depth.
+ * @param {Element} element
+ */
+export function chainOf(element) {
+  const chain = [element];
+  for (let above = parentOf(element); above; above = parentOf(above)) chain.push(above);
+  return chain;
+}
+
+/** @param {Element} element */
+export function isInDocument(element) {
+  return get(element, 'isConnected') && get(element, 'ownerDocument') === document;
+}
+
+/** The innermost focused element, or the body. */
+export function activeElement() {
+  let active = get(document, 'activeElement');
+  for (let inner; active && (inner = shadowOf(active)?.activeElement); ) active = inner;
+  return active;
+}

@@ -1,0 +1,147 @@
+// Sorts fields into groups that the accessibility tree must treat alike, so that
+// one look-up answers for a whole group. A look-up is slow, and its reply holds
+// the field's label and value. Whatever could make two fields differ, or cannot
+// be seen from here, parts them.
+
+import { activeElement, attribute, chainOf, get, hasBox, matches, parentOf } from './dom.js';
+import { hasEditContext, isTextControl } from './fields.js';
+import { query } from './locate.js';
+import { hasInertStyle } from './states.js';
+
+/** @typedef {import('./locate.js').Scan} Scan */
+
+// Without attributes, these have no say in how their content is exposed.
+const NEUTRAL = new Set(`html body div span p label form fieldset legend main section article aside header footer nav table thead tbody tfoot tr td th ul ol li dl dt dd slot b i em strong small h1 h2 h3 h4 h5 h6`.split(' '));
+const SHAPING = ['role', 'contenteditable', 'inert', 'hidden', 'aria-hidden', 'aria-haspopup', 'size', 'multiple', 'open'];
+const SHAPED = SHAPING.map((name) => `[${name}]`).join();
+const PLAIN_TYPES = ['text', 'email', 'url', 'tel'];
+
+// A longer value would make the look-up's reply the slowest part of the probe.
+const MAX_VALUE = 10000;
+
+/**
+ * The elements that aria-owns moves elsewhere in the tree.
+ * @param {Scan} scan
+ */
+function ownedIn(scan) {
+  return new Set(scan.roots.flatMap((root) => [...query(root, '[aria-owns]')].flatMap((owner) => related(owner, 'aria-owns'))));
+}
+
+/**
+ * @param {Element} element
+ * @param {string} name An attribute that lists ids.
+ * @returns {Element[]}
+ */
+function related(element, name) {
+  const root = get(element, 'getRootNode').call(element);
+  if (!(root instanceof Document || root instanceof ShadowRoot)) return [];
+  const ids = attribute(element, name)?.match(/\S+/g) ?? [];
+  return ids.flatMap((id) => Object.getPrototypeOf(root).getElementById.call(root, id) ?? []);
+}
+
+/**
+ * Returns a function that gives each element's group as a number.
+ * @param {Scan} scan
+ * @returns {(element: Element) => number}
+ */
+export function grouper(scan) {
+  const owned = ownedIn(scan);
+  const active = activeElement();
+  /** @type {Map<string, number>} */
+  const numbers = new Map();
+  /** @type {Map<Element, number>} */
+  const contexts = new Map();
+  let serial = 0;
+
+  const numberOf = (/** @type {string} */ key) => {
+    if (!numbers.has(key)) numbers.set(key, numbers.size + 1);
+    return numbers.get(key) ?? 0;
+  };
+
+  const shapeOf = (/** @type {Element} */ element) => {
+    const name = get(element, 'localName');
+    // A custom element can set its role and aria-hidden where no script reads them.
+    if (name.includes('-') || name === 'dialog' || owned.has(element)) return `#${serial++}`;
+    const tag = NEUTRAL.has(name) ? '' : name;
+    if (!matches(element, SHAPED)) return tag;
+    // The browser overrules aria-hidden around the focus, and may prune around aria-modal.
+    const special = attribute(element, 'aria-hidden') !== null || attribute(element, 'aria-modal') !== null;
+    if (special && (element === active || get(element, 'firstElementChild'))) return `#${serial++}`;
+    return JSON.stringify([name, ...SHAPING.map((key) => attribute(element, key))]);
+  };
+
+  /** @returns {number} */
+  const contextOf = (/** @type {Element | null} */ element) => {
+    if (!element) return 0;
+    let context = contexts.get(element);
+    if (context === undefined) {
+      // Inertness from CSS holds for all below, whatever their own styles say.
+      const shape = shapeOf(element) + (hasInertStyle(element) ? '!' : '');
+      const outer = contextOf(parentOf(element));
+      contexts.set(element, (context = shape ? numberOf(`${outer}>${shape}`) : outer));
+    }
+    return context;
+  };
+
+  return (element) => {
+    const style = getComputedStyle(element);
+    const input = element instanceof HTMLInputElement;
+    let kind = get(element, 'localName') + hasEditContext(element);
+    if (input) kind = element.list ? `#${serial++}` : PLAIN_TYPES.includes(element.type) ? 'text' : element.type;
+    const state = [
+      hasBox(element, { contentVisibilityAuto: true }),
+      hasBox(element),
+      style.display === 'contents' && `#${serial++}`,
+      style.visibility,
+      hasInertStyle(element),
+      // role=none is ignored on an element that can take the focus.
+      attribute(element, 'role') !== null && matches(element, ':disabled'),
+    ];
+    return numberOf(`${contextOf(parentOf(element))} ${kind} ${shapeOf(element)} ${state}`);
+  };
+}
+
+/**
+ * Returns a test of whether an element's accessible name, description or value
+ * could be computed from a sensitive field.
+ * @param {Scan} scan
+ * @param {Element[]} secrets
+ * @returns {(element: Element) => boolean}
+ */
+export function secretTest(scan, secrets) {
+  if (secrets.length === 0) return () => false;
+  /** @type {Set<Element>} */
+  const holders = new Set();
+  const mark = (/** @type {Element | null} */ element) => {
+    for (; element && !holders.has(element); element = parentOf(element)) holders.add(element);
+  };
+  const drawsOnSecret = (/** @type {Element} */ element) => [
+    ...(get(element, 'ariaLabelledByElements') ?? []),
+    ...(get(element, 'ariaDescribedByElements') ?? []),
+    ...related(element, 'aria-owns'),
+    ...('labels' in element && element.labels instanceof NodeList ? element.labels : []),
+  ].some((source) => source instanceof Element && holders.has(source));
+
+  secrets.forEach(mark);
+  // A name is also built from descendants, and from what they refer to in turn.
+  const referrers = scan.roots.flatMap((root) => [...query(root, '[aria-labelledby],[aria-owns]')]);
+  for (let pass = 0; pass < 2; pass++) referrers.filter(drawsOnSecret).forEach(mark);
+  return (element) => holders.has(element) || drawsOnSecret(element) || chainOf(element).some((above) => above instanceof HTMLLabelElement && holders.has(above));
+}
+
+/**
+ * Picks the member to ask about: the one with the least text in it that draws on
+ * no sensitive field. There may be none.
+ * @param {Element[]} members
+ * @param {(element: Element) => boolean} holdsSecret
+ */
+export function spokesman(members, holdsSecret) {
+  const MAX_TRIES = 16;
+  const lengthOf = (/** @type {Element} */ element) =>
+    isTextControl(element) ? element.value.length : (get(element, 'textContent') ?? '').length;
+  return members
+    .map((element) => ({ element, length: lengthOf(element) }))
+    .sort((a, b) => a.length - b.length)
+    .slice(0, MAX_TRIES)
+    .find(({ element, length }) => length <= MAX_VALUE && !holdsSecret(element))?.element;
+}

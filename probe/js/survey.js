@@ -1,0 +1,182 @@
+// Counts a document's fields, says which to ask the accessibility tree about, and
+// lists the few that could win a detail.
+
+import { activeElement, chainOf, get, hasBox, matches, parentOf } from './dom.js';
+import { FIELD_ROLES, isSensitive } from './fields.js';
+import { grouper, secretTest, spokesman } from './groups.js';
+import { locate } from './locate.js';
+import { ariaHiddenAt, inertAt, isBehindModal } from './states.js';
+
+/**
+ * @typedef {import('./locate.js').Held & {listed: Element[], unasked: Element[], boxes: string}} Surveyed
+ */
+
+// docs/limits.md states this.
+const MAX_LOOKUPS = 5000;
+
+/**
+ * Returns a function that says how a field stands to the target, a selector apart.
+ * @param {Element | undefined} target
+ * @returns {(field: Element) => string}
+ */
+function relater(target) {
+  /** @type {Map<Element | null, boolean>} */
+  const known = new Map([[null, false], [target ?? null, Boolean(target)]]);
+  /** @returns {boolean} */
+  const isInside = (/** @type {Element | null} */ element) => {
+    if (element && !known.has(element)) known.set(element, isInside(parentOf(element)));
+    return known.get(element) ?? false;
+  };
+  const labelled = target && chainOf(target).find((above) => above instanceof HTMLLabelElement)?.control;
+  return (field) => {
+    if (!target) return '';
+    if (field === target) return 'target';
+    if (field === labelled) return 'labelled_by_target';
+    return isInside(field) ? 'inside_target' : '';
+  };
+}
+
+/**
+ * Keeps the first few fields of each rank. Which ranks apply is decided in Go,
+ * since a frame cannot know whether an earlier one holds the target.
+ * @param {Surveyed} held
+ * @param {Map<Element, number>} groupOf
+ * @param {number} budget
+ */
+function shortlist(held, groupOf, budget) {
+  const matched = new Set(held.scan.matched);
+  const relationOf = relater(held.scan.matched[0]);
+  const active = activeElement();
+  /** @type {Record<string, number>} */
+  const taken = {};
+  const entries = [];
+  held.listed = [];
+  for (const [element, group] of groupOf) {
+    const rendered = hasBox(element, { visibilityProperty: true });
+    const entry = { group, rendered, relation: relationOf(element) || undefined, matched: matched.has(element), focused: element === active };
+    const rank = `${rendered}${entry.relation}${entry.matched}${entry.focused}`;
+    if ((taken[rank] = (taken[rank] ?? 0) + 1) > budget) continue;
+    entries.push({ id: held.listed.push(element) - 1, ...entry });
+  }
+  return entries;
+}
+
+/**
+ * Custom elements with display:contents have no role that script can read, so
+ * the tree is asked about one of each name. So it is for all of them on a page
+ * where an element's id hides the console's getAccessibleRole.
+ * @param {Element[]} unsure
+ */
+function boxlessByName(unsure) {
+  const hidden = 'getAccessibleRole' in globalThis;
+  const boxless = unsure.filter((element) => hidden || (!hasBox(element) && getComputedStyle(element).display === 'contents'));
+  return [...Map.groupBy(boxless, (element) => get(element, 'localName')).values()];
+}
+
+/**
+ * Does what locate does, and then groups the fields. The elements to ask about
+ * are left in held by index, for Runtime.getProperties.
+ * @param {Surveyed} held
+ * @param {string} text
+ * @param {import('./fields.js').Rules} rules
+ * @param {Node | 'focused' | null} node
+ * @param {number} budget
+ */
+export function survey(held, text, rules, node, budget) {
+  const located = locate(held, text, rules, node);
+  if (located.badSelector) return located;
+  const { scan } = held;
+  const target = scan.matched.at(0);
+  const stranger = target && !scan.fields.includes(target) ? [target] : [];
+  const groupNumber = grouper(scan);
+  const secrets = [];
+  /** @type {Map<number, {index: number, members: Element[]}>} */
+  const groups = new Map();
+  /** @type {Map<Element, number>} */
+  const groupOf = new Map();
+  for (const element of [...scan.fields, ...stranger]) {
+    if (isSensitive(element, rules)) {
+      secrets.push(element);
+      continue;
+    }
+    const number = element === stranger[0] ? 0 : groupNumber(element);
+    const group = groups.get(number) ?? { index: groups.size, members: [] };
+    groups.set(number, group);
+    group.members.push(element);
+    groupOf.set(element, group.index);
+  }
+  if (groups.size > MAX_LOOKUPS) throw 'too_large';
+
+  scan.unsure = scan.unsure.filter((element) => matches(element, ':defined'));
+  const holdsSecret = secretTest(scan, secrets);
+  held.length = 0;
+  held.unasked = [];
+  const summaries = [...groups].map(([number, { members }]) => {
+    const element = spokesman(members, holdsSecret);
+    if (!element) held.unasked.push(members[0]);
+    const ask = element ? held.push(element) - 1 : -1;
+    return { size: members.length, ask, stranger: number === 0, shown: isShown(members[0]) };
+  });
+  for (const members of boxlessByName(scan.unsure)) {
+    const element = spokesman(members, holdsSecret);
+    if (element) held.push(element);
+  }
+  const needsRoles = scan.unsure.length + held.unasked.length > 0;
+  // A look-up builds the cache that readRoles needs. The root's holds no text.
+  if (needsRoles && held.length === 0) held.push(get(document, 'documentElement'));
+  held.boxes = boxesOfAsked(held);
+  return {
+    ...located,
+    secrets: secrets.filter((element) => element !== stranger[0]).length,
+    stranger: stranger.length > 0,
+    groups: summaries,
+    asks: held.length,
+    needsRoles,
+    shortlist: shortlist(held, groupOf, budget),
+  };
+}
+
+/** @param {Element} element */
+function isShown(element) {
+  return hasBox(element, { visibilityProperty: true, contentVisibilityAuto: true });
+}
+
+/** @param {Surveyed} held */
+function boxesOfAsked(held) {
+  return held.map((asked) => asked instanceof Element && isShown(asked)).join();
+}
+
+/**
+ * Whether the elements that were asked about still speak for their groups.
+ * @param {Surveyed} held
+ */
+export function isIntact(held) {
+  return held.boxes === boxesOfAsked(held);
+}
+
+/**
+ * Reads roles that no look-up may or can give, with the console's
+ * getAccessibleRole. That is quick only while the accessibility cache is held.
+ * @param {Surveyed} held
+ * @param {(element: Element) => string | null | undefined} roleOf
+ * @param {number[]} boxlessFields Indexes of asked elements that have a field's role.
+ */
+export function readRoles(held, roleOf, boxlessFields) {
+  const names = new Set(boxlessFields.map((index) => held[index]).map((asked) => asked instanceof Element && get(asked, 'localName')));
+  // If the caller drops the cache meanwhile, each call rebuilds it. Do not hold the page for that.
+  const deadline = performance.now() + 2000;
+  const found = held.scan.unsure.filter((element) => {
+    if (performance.now() > deadline) throw 'too_large';
+    const role = typeof roleOf === 'function' && roleOf(element);
+    return role ? FIELD_ROLES.includes(role) : names.has(get(element, 'localName'));
+  });
+  held.confirmed = new Set([...(held.confirmed ?? []), ...found]);
+  return {
+    found: found.length,
+    unasked: held.unasked.map((element) => {
+      const chain = chainOf(element);
+      const exposed = isShown(element) && inertAt(chain) < 0 && ariaHiddenAt(chain) < 0 && !isBehindModal(held.scan, chain);
+      return { exposed, role: (exposed && roleOf(element)) || 'none' };
+    }),
+  };
+}

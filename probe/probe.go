@@ -1,0 +1,87 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/mafredri/cdp"
+
+	"github.com/controlprobe/controlprobe/internal/wire"
+)
+
+// ProbeControls reports the structure of the inputs on client's page: counts for
+// each frame, and details of up to [MaxDetails] fields. With [WithTarget], it
+// also says what is in that field's way.
+func ProbeControls(ctx context.Context, client *cdp.Client, options ...Option) (ControlProbe, error) { //nolint:revive // the name is the contract
+	return run(ctx, client, options, true, func(v *visit) ControlProbe {
+		// A frame that fails late may have won the target or details. Share them again.
+		for {
+			failed := v.countFailed()
+			report := v.describe()
+			if v.countFailed() == failed || v.early.Err() != nil {
+				return report
+			}
+		}
+	})
+}
+
+// describe is the second stage: choose frames, share out the details, inspect.
+func (v *visit) describe() ControlProbe {
+	kept := chooseFrames(v.views, v.findTarget().view, v.focusedView())
+	v.each(kept, func(w *view) error { return w.catchUp(v.work) })
+	v.returnLoans()
+
+	target, focus := v.findTarget(), v.focusedView()
+	bids := make([]bid, len(kept))
+	for i, w := range kept {
+		if w.ok() {
+			bids[i] = w.bid(w == target.view, w == focus)
+		}
+	}
+	winners := shareDetails(bids, v.target != nil && v.target.way == bySelector)
+
+	details := make([][]detail, len(kept))
+	v.each(kept, func(w *view) (err error) {
+		i := slices.Index(kept, w)
+		if w == target.view && w.found.Sensitive && v.sensitiveFindings {
+			winners[i] = append(winners[i], entry{ID: sensitiveTarget})
+		}
+		details[i], err = w.inspect(v.work, winners[i])
+		return err
+	})
+	return v.assemble(kept, details, target)
+}
+
+// catchUp surveys a chosen frame that the first stage left or only searched.
+func (w *view) catchUp(ctx context.Context) error {
+	if w.verdicts != nil {
+		return nil
+	}
+	if w.enter(ctx); !w.searched() {
+		return cmp.Or(w.failure(), wire.ErrTimeout)
+	}
+	if err := w.world.Install(ctx, w.visit.modules()...); err != nil {
+		return err
+	}
+	if err := w.look(ctx, true); err != nil {
+		return err
+	}
+	return w.classify(ctx)
+}
+
+func (w *view) bid(hasTarget, hasFocus bool) bid {
+	entries := slices.DeleteFunc(slices.Clone(w.found.Shortlist), func(e entry) bool {
+		return w.found.Groups[e.Group].Stranger && !hasTarget
+	})
+	return bid{entries: entries, rendered: w.area() > 0, hasTarget: hasTarget, hasFocus: hasFocus}
+}
+
+func (v *visit) countFailed() (n int) {
+	for _, w := range v.views {
+		if !w.ok() {
+			n++
+		}
+	}
+	return n
+}
