@@ -155,7 +155,13 @@ func (p *Page) WaitFor(expression string) {
 // Painted waits until the page's last change has been drawn.
 func (p *Page) Painted() {
 	p.t.Helper()
-	p.Eval(`new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(0))))`)
+	Painted(p.t, p.Client)
+}
+
+// Painted is Page.Painted for any client.
+func Painted(t testing.TB, client *cdp.Client) {
+	t.Helper()
+	(&Page{t: t, Client: client}).Eval(`new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(0))))`)
 }
 
 // Click presses and releases the mouse at a point of the viewport.

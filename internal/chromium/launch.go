@@ -21,8 +21,8 @@ type Browser struct {
 	profile string
 }
 
-// Quiet holds the flags that keep a browser from work that nobody asked for.
-var Quiet = []string{
+// quiet holds the flags that keep a browser from work that nobody asked for.
+var quiet = []string{
 	"--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
 	"--disable-component-update", "--disable-sync", "--disable-default-apps",
 	// Even headless, each window would load these pages of the browser's own.
@@ -30,6 +30,10 @@ var Quiet = []string{
 }
 
 var listening = regexp.MustCompile(`DevTools listening on ws://([^/]+)`)
+
+// NeedsNoSandbox is true for root alone, for whom the browser will not start with
+// its sandbox on.
+func NeedsNoSandbox() bool { return os.Geteuid() == 0 }
 
 // Launch starts the browser that Find returns, with site isolation on.
 func Launch(flags ...string) (*Browser, error) {
@@ -42,10 +46,10 @@ func Launch(flags ...string) (*Browser, error) {
 		return nil, err
 	}
 	flags = append(flags, "--headless", "--site-per-process", "--remote-debugging-port=0", "--user-data-dir="+profile, "--use-mock-keychain")
-	if os.Geteuid() == 0 {
-		flags = append(flags, "--no-sandbox") // it will not start as root otherwise
+	if NeedsNoSandbox() {
+		flags = append(flags, "--no-sandbox")
 	}
-	b := &Browser{cmd: exec.Command(path, append(append(flags, Quiet...), "about:blank")...), profile: profile}
+	b := &Browser{cmd: exec.Command(path, append(append(flags, quiet...), "about:blank")...), profile: profile}
 	tieToParent(b.cmd)
 	stderr, err := b.cmd.StderrPipe()
 	if err == nil {

@@ -74,8 +74,9 @@ func Classify(err error) error {
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		return ErrTimeout
 	}
+	message := strings.ToLower(err.Error())
 	for _, m := range meanings {
-		if strings.Contains(err.Error(), m.part) {
+		if strings.Contains(message, strings.ToLower(m.part)) {
 			return m.err
 		}
 	}

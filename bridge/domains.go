@@ -1,0 +1,133 @@
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/mafredri/cdp"
+	"github.com/mafredri/cdp/protocol/accessibility"
+	"github.com/mafredri/cdp/protocol/dom"
+	"github.com/mafredri/cdp/protocol/page"
+	"github.com/mafredri/cdp/protocol/runtime"
+)
+
+// client returns a client whose calls that a stuck renderer can hold go straight
+// to the driver. rpcc does not show a codec the call's context, so through rpcc
+// each abandoned call would wait in the driver until the bridge closed.
+func (l *link) client() *cdp.Client {
+	c := cdp.NewClient(l.pipe.Conn)
+	c.Page = pageDomain{c.Page, l}
+	c.Runtime = runtimeDomain{c.Runtime, l}
+	c.DOM = domDomain{c.DOM, l}
+	c.Accessibility = accessibilityDomain{c.Accessibility, l}
+	return c
+}
+
+// none is the type of no arguments and of no reply.
+type none = struct{}
+
+func direct[R, A any](ctx context.Context, l *link, method string, args *A) (*R, error) {
+	var params any
+	if args != nil {
+		data, err := json.Marshal(args)
+		if err != nil {
+			return nil, err
+		}
+		params = json.RawMessage(data)
+	}
+	reply := new(R)
+	result, err := l.send(ctx, method, params)
+	if err == nil {
+		err = json.Unmarshal(result, reply)
+	}
+	return reply, err
+}
+
+func errorOf(_ *none, err error) error { return err }
+
+type (
+	pageDomain struct {
+		cdp.Page
+		*link
+	}
+	runtimeDomain struct {
+		cdp.Runtime
+		*link
+	}
+	domDomain struct {
+		cdp.DOM
+		*link
+	}
+	accessibilityDomain struct {
+		cdp.Accessibility
+		*link
+	}
+)
+
+func (d pageDomain) GetFrameTree(ctx context.Context) (*page.GetFrameTreeReply, error) {
+	return direct[page.GetFrameTreeReply, none](ctx, d.link, "Page.getFrameTree", nil)
+}
+
+func (d pageDomain) CreateIsolatedWorld(ctx context.Context, args *page.CreateIsolatedWorldArgs) (*page.CreateIsolatedWorldReply, error) {
+	return direct[page.CreateIsolatedWorldReply](ctx, d.link, "Page.createIsolatedWorld", args)
+}
+
+func (d runtimeDomain) CallFunctionOn(ctx context.Context, args *runtime.CallFunctionOnArgs) (*runtime.CallFunctionOnReply, error) {
+	return direct[runtime.CallFunctionOnReply](ctx, d.link, "Runtime.callFunctionOn", args)
+}
+
+func (d runtimeDomain) Evaluate(ctx context.Context, args *runtime.EvaluateArgs) (*runtime.EvaluateReply, error) {
+	return direct[runtime.EvaluateReply](ctx, d.link, "Runtime.evaluate", args)
+}
+
+func (d runtimeDomain) GetProperties(ctx context.Context, args *runtime.GetPropertiesArgs) (*runtime.GetPropertiesReply, error) {
+	return direct[runtime.GetPropertiesReply](ctx, d.link, "Runtime.getProperties", args)
+}
+
+func (d runtimeDomain) ReleaseObjectGroup(ctx context.Context, args *runtime.ReleaseObjectGroupArgs) error {
+	return errorOf(direct[none](ctx, d.link, "Runtime.releaseObjectGroup", args))
+}
+
+func (d domDomain) Enable(ctx context.Context, args *dom.EnableArgs) error {
+	return errorOf(direct[none](ctx, d.link, "DOM.enable", args))
+}
+
+func (d domDomain) Disable(ctx context.Context) error {
+	return errorOf(direct[none, none](ctx, d.link, "DOM.disable", nil))
+}
+
+func (d domDomain) PushNodeByPathToFrontend(ctx context.Context, args *dom.PushNodeByPathToFrontendArgs) (*dom.PushNodeByPathToFrontendReply, error) {
+	return direct[dom.PushNodeByPathToFrontendReply](ctx, d.link, "DOM.pushNodeByPathToFrontend", args)
+}
+
+func (d domDomain) PerformSearch(ctx context.Context, args *dom.PerformSearchArgs) (*dom.PerformSearchReply, error) {
+	return direct[dom.PerformSearchReply](ctx, d.link, "DOM.performSearch", args)
+}
+
+func (d domDomain) DiscardSearchResults(ctx context.Context, args *dom.DiscardSearchResultsArgs) error {
+	return errorOf(direct[none](ctx, d.link, "DOM.discardSearchResults", args))
+}
+
+func (d domDomain) GetFrameOwner(ctx context.Context, args *dom.GetFrameOwnerArgs) (*dom.GetFrameOwnerReply, error) {
+	return direct[dom.GetFrameOwnerReply](ctx, d.link, "DOM.getFrameOwner", args)
+}
+
+func (d domDomain) ResolveNode(ctx context.Context, args *dom.ResolveNodeArgs) (*dom.ResolveNodeReply, error) {
+	return direct[dom.ResolveNodeReply](ctx, d.link, "DOM.resolveNode", args)
+}
+
+func (d accessibilityDomain) Enable(ctx context.Context) error {
+	return errorOf(direct[none, none](ctx, d.link, "Accessibility.enable", nil))
+}
+
+func (d accessibilityDomain) Disable(ctx context.Context) error {
+	return errorOf(direct[none, none](ctx, d.link, "Accessibility.disable", nil))
+}
+
+func (d accessibilityDomain) GetChildAXNodes(ctx context.Context, args *accessibility.GetChildAXNodesArgs) (*accessibility.GetChildAXNodesReply, error) {
+	return direct[accessibility.GetChildAXNodesReply](ctx, d.link, "Accessibility.getChildAXNodes", args)
+}
+
+func (d accessibilityDomain) GetPartialAXTree(ctx context.Context, args *accessibility.GetPartialAXTreeArgs) (*accessibility.GetPartialAXTreeReply, error) {
+	return direct[accessibility.GetPartialAXTreeReply](ctx, d.link, "Accessibility.getPartialAXTree", args)
+}
