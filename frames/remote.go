@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"github.com/mafredri/cdp/protocol/page"
 	"github.com/mafredri/cdp/protocol/target"
@@ -43,7 +42,7 @@ func (t *Tab) remotes(ctx context.Context) ([]remote, error) {
 	}
 	var all []remote
 	for _, info := range infos {
-		parent, known := parents.get(page.FrameID(info.TargetID))
+		parent, known := parents.Get(page.FrameID(info.TargetID))
 		if !known {
 			return t.remotesInFull(ctx)
 		}
@@ -88,7 +87,9 @@ func (t *Tab) remotesThrough(ctx context.Context, tab target.ID) ([]remote, erro
 	}); err != nil {
 		return nil, err
 	}
-	parents.add(reply.TargetInfos)
+	for _, r := range reply.TargetInfos {
+		parents.Put(r.ID, r.Parent)
+	}
 	return reply.TargetInfos, nil
 }
 
@@ -103,28 +104,4 @@ func (t *Tab) info(ctx context.Context) (target.Info, error) {
 
 // parents saves three round trips for frames seen before. A frame id is a random
 // token, and its parent never changes, so one table serves every browser.
-var parents parentTable
-
-type parentTable struct {
-	mu sync.Mutex
-	of map[page.FrameID]page.FrameID
-}
-
-func (p *parentTable) get(id page.FrameID) (page.FrameID, bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	parent, known := p.of[id]
-	return parent, known
-}
-
-func (p *parentTable) add(all []remote) {
-	const limit = 1024
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.of == nil || len(p.of) > limit {
-		p.of = map[page.FrameID]page.FrameID{}
-	}
-	for _, r := range all {
-		p.of[r.ID] = r.Parent
-	}
-}
+var parents wire.Memo[page.FrameID, page.FrameID]

@@ -39,23 +39,33 @@ func (v *visit) censusOf(ctx context.Context, client *cdp.Client) *census {
 		return c
 	}
 	v.cleanup.Go(func() {
-		loan, err := wire.DOM.Borrow(ctx, client, client != v.client)
+		if client != v.client { // the session is lent, and all that is in it goes with it
+			c.count(ctx, client, wire.Do(ctx, func(ctx context.Context) error { return client.DOM.Enable(ctx, nil) }))
+			return
+		}
+		loan, err := wire.DOM.Borrow(ctx, client, false)
 		defer loan.Return(v.work)
 		if err == nil {
 			err = loan.Enable(ctx)
 		}
-		var reply *dom.PerformSearchReply
-		if err == nil {
-			reply, err = search(ctx, client)
-		}
-		if c.err = err; err == nil {
-			c.total = reply.ResultCount
-		}
-		if close(c.counted); err == nil {
+		// Turning the domain off again discards the search too.
+		if reply := c.count(ctx, client, err); reply != nil && !loan.Ours() {
 			wire.Undo(v.work, func(ctx context.Context) error { return discard(ctx, client, reply) })
 		}
 	})
 	return c
+}
+
+// count runs the search, unless turning the domain on has failed with err.
+func (c *census) count(ctx context.Context, client *cdp.Client, err error) (reply *dom.PerformSearchReply) {
+	defer close(c.counted)
+	if c.err = err; err == nil {
+		reply, c.err = search(ctx, client)
+	}
+	if c.err == nil {
+		c.total = reply.ResultCount
+	}
+	return reply
 }
 
 func search(ctx context.Context, client *cdp.Client) (*dom.PerformSearchReply, error) {

@@ -2,14 +2,22 @@ package probe
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
+
+	"github.com/controlprobe/controlprobe/frames"
 )
 
 // inDocumentOrder lists a frame and all below it, parents first. Children that
 // their parent could not place come last, in an order that does not depend on
 // which answered first.
 func inDocumentOrder(w *view) []*view {
+	// Out-of-process frames are listed apart from their parent. One that the parent
+	// does not hold belongs to an earlier document, perhaps in the back-forward cache.
+	w.children = slices.DeleteFunc(w.children, func(child *view) bool {
+		return errors.Is(child.linkErr, frames.ErrDetached) && child.Client() != w.Client()
+	})
 	order := func(child *view) int {
 		if child.place == nil {
 			return math.MaxInt

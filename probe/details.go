@@ -90,7 +90,7 @@ func (w *view) carry(ctx context.Context, details []detail) (seen []observation,
 	if err := w.parent.world.Install(ctx, "inspect"); err != nil {
 		return nil, err
 	}
-	err = w.parent.world.Call(ctx, &seen, "carry", w.owner, sights, w.parent.scrolls())
+	err = w.parent.world.Call(ctx, &seen, "carry", w.place.ID, sights, w.parent.scrolls())
 	return seen, err
 }
 

@@ -1,15 +1,17 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/mafredri/cdp/protocol/accessibility"
 	"github.com/mafredri/cdp/protocol/runtime"
 
-	"github.com/controlprobe/controlprobe/epoch"
 	"github.com/controlprobe/controlprobe/internal/wire"
 	"github.com/controlprobe/controlprobe/redact"
 )
@@ -20,6 +22,14 @@ type group struct {
 	Ask      int  // the index of the member to look up, or -1 if none may be
 	Stranger bool // its one member is a target that is no field
 	Shown    bool
+}
+
+// agrees reports whether the tree saw the group rendered as the survey did.
+func (g group) agrees(v verdict) bool {
+	if g.Shown {
+		return !v.ignoredFor("notRendered", "notVisible")
+	}
+	return !v.exposed
 }
 
 // verdict is what the accessibility tree says of a group.
@@ -43,83 +53,91 @@ func (s survey) sound() bool {
 		!slices.ContainsFunc(s.Shortlist, func(e entry) bool { return e.Group < 0 || e.Group >= len(s.Groups) })
 }
 
-// classify gets a verdict for each of the survey's groups. It surveys again if
-// the verdicts show that the survey is out of date.
-func (w *view) classify(ctx context.Context) error {
-	const attempts = 4
-	for range attempts {
-		verdicts, current, err := w.consult(ctx)
-		if err != nil || current {
-			w.verdicts = verdicts
-			return err
-		}
-		if err := w.look(ctx, true); err != nil {
-			return err
-		}
-	}
-	return epoch.ErrChanged
+// errStale means that the verdicts have shown a survey to be out of date.
+var errStale = errors.New("the survey is out of date")
+
+// startConsulting asks the accessibility tree about the survey's groups. Nothing
+// needs the answers until the report is assembled, so they share a round trip
+// with the details.
+func (w *view) startConsulting() {
+	found := w.found
+	w.consulted = sync.OnceValues(func() ([]verdict, error) { return w.consult(w.visit.work, found) })
+	w.visit.beforeDetach.Go(func() { _, _ = w.consulted() })
 }
 
-func (w *view) consult(ctx context.Context) (verdicts []verdict, current bool, err error) {
-	verdicts = make([]verdict, len(w.found.Groups))
-	if w.found.Asks == 0 {
-		return verdicts, true, nil // and the tree is never built
+// consult returns a verdict for each of a survey's groups.
+func (w *view) consult(ctx context.Context, found survey) ([]verdict, error) {
+	verdicts := make([]verdict, len(found.Groups))
+	if found.Asks == 0 {
+		return verdicts, nil // and the tree is never built
 	}
-	answers, roleOf, err := w.askTree(ctx)
-	if err != nil {
-		return nil, false, err
-	}
-	var unasked []verdict
-	if w.found.NeedsRoles {
-		var more bool
-		if unasked, more, err = w.readRoles(ctx, roleOf, answers); err != nil || more {
-			return nil, false, err
-		}
-	}
-	surprised := false
-	for i, g := range w.found.Groups {
-		switch {
-		case g.Ask >= 0:
-			verdicts[i] = answers[g.Ask]
-			surprised = surprised || g.Shown && verdicts[i].ignoredFor("notRendered", "notVisible") || !g.Shown && verdicts[i].exposed
-		case len(unasked) > 0:
-			verdicts[i], unasked = unasked[0], unasked[1:]
-		default:
-			return nil, false, wire.ErrProtocol
-		}
-	}
-	if current = !surprised; surprised {
-		// The page may have removed or shown a group's spokesman since the survey.
-		err = w.world.Call(ctx, &current, "isIntact")
-	}
-	return verdicts, current, err
-}
-
-// askTree looks up each element that the survey set out.
-func (w *view) askTree(ctx context.Context) (answers []verdict, roleOf runtime.RemoteObjectID, err error) {
+	var loan *wire.Loan
 	var handles []runtime.RemoteObjectID
-	if err := wire.All(ctx,
-		func(ctx context.Context) (err error) { handles, err = w.askedHandles(ctx); return err },
-		func(ctx context.Context) (err error) { roleOf, err = w.roleFunction(ctx); return err },
+	var roleOf runtime.RemoteObjectID
+	err := wire.All(ctx,
+		func(ctx context.Context) (err error) { handles, err = w.askedHandles(ctx, found.Asks); return err },
 		func(ctx context.Context) (err error) {
-			if w.loan == nil {
-				w.loan, err = wire.Accessibility.Borrow(ctx, w.Client(), w.Client() != w.visit.client)
+			if found.NeedsRoles {
+				roleOf, err = w.roleFunction(ctx)
 			}
 			return err
-		}); err != nil {
-		return nil, "", err
+		},
+		func(ctx context.Context) (err error) {
+			loan, err = wire.Accessibility.Borrow(ctx, w.Client(), w.Client() != w.visit.client)
+			return err
+		})
+	defer w.giveBack(loan)
+	if err != nil {
+		return nil, err
 	}
-	answers = make([]verdict, len(handles))
-	return answers, roleOf, wire.Each(ctx, len(handles)+1, func(ctx context.Context, i int) (err error) {
+	answers := make([]verdict, len(handles))
+	if err := wire.Each(ctx, len(handles)+1, func(ctx context.Context, i int) (err error) {
 		if i == len(handles) {
-			return w.loan.Enable(ctx) // only so that the cache can be dropped
+			return loan.Enable(ctx) // only so that the cache can be dropped
 		}
 		answers[i], err = w.lookUp(ctx, handles[i])
 		return err
-	})
+	}); err != nil {
+		return nil, err
+	}
+
+	var unasked []verdict
+	if found.NeedsRoles {
+		if unasked, err = w.readRoles(ctx, roleOf, found.Groups, answers); err != nil {
+			return nil, err
+		}
+	}
+	intact := true
+	for i, g := range found.Groups {
+		switch {
+		case g.Ask >= 0:
+			verdicts[i] = answers[g.Ask]
+			intact = intact && g.agrees(verdicts[i])
+		case len(unasked) > 0:
+			verdicts[i], unasked = unasked[0], unasked[1:]
+		default:
+			return nil, wire.ErrProtocol
+		}
+	}
+	if !intact {
+		// The page may have removed or shown a group's spokesman since the survey.
+		if err := w.world.Call(ctx, &intact, "isIntact"); err != nil || !intact {
+			return nil, cmp.Or(err, errStale)
+		}
+	}
+	return verdicts, nil
 }
 
-func (w *view) askedHandles(ctx context.Context) ([]runtime.RemoteObjectID, error) {
+// giveBack starts to drop the accessibility cache.
+func (w *view) giveBack(loan *wire.Loan) {
+	group := &w.visit.cleanup
+	if w.Client() != w.visit.client {
+		group = &w.visit.beforeDetach // a detach would free it only at some later time
+	}
+	group.Go(func() { loan.Return(w.visit.work) })
+}
+
+func (w *view) askedHandles(ctx context.Context, want int) ([]runtime.RemoteObjectID, error) {
 	reply, err := wire.Call(ctx, w.Client().Runtime.GetProperties, runtime.NewGetPropertiesArgs(w.doc.Handle).SetOwnProperties(true))
 	if err != nil {
 		return nil, err
@@ -130,7 +148,7 @@ func (w *view) askedHandles(ctx context.Context) ([]runtime.RemoteObjectID, erro
 			handles = append(handles, *property.Value.ObjectID)
 		}
 	}
-	if len(handles) != w.found.Asks {
+	if len(handles) != want {
 		return nil, wire.ErrProtocol
 	}
 	return handles, nil
@@ -159,12 +177,9 @@ func (w *view) lookUp(ctx context.Context, handle runtime.RemoteObjectID) (verdi
 	return v, nil
 }
 
-// roleFunction fetches the console's getAccessibleRole, if the survey needs it.
-// It gives the browser's own role, ElementInternals included, and no text.
+// roleFunction fetches the console's getAccessibleRole. It gives the browser's
+// own role, ElementInternals included, and no text.
 func (w *view) roleFunction(ctx context.Context) (runtime.RemoteObjectID, error) {
-	if !w.found.NeedsRoles {
-		return "", nil
-	}
 	reply, err := wire.Call(ctx, w.Client().Runtime.Evaluate, runtime.NewEvaluateArgs("getAccessibleRole").
 		SetContextID(w.worldID).SetIncludeCommandLineAPI(true).SetSilent(true).SetObjectGroup(w.Group()))
 	if err != nil {
@@ -176,12 +191,12 @@ func (w *view) roleFunction(ctx context.Context) (runtime.RemoteObjectID, error)
 	return *reply.Result.ObjectID, nil
 }
 
-// readRoles returns verdicts for the groups that could not be looked up, and
-// whether any element has proved to be a field that the survey did not count.
-func (w *view) readRoles(ctx context.Context, roleOf runtime.RemoteObjectID, answers []verdict) (unasked []verdict, more bool, err error) {
+// readRoles returns verdicts for the groups that could not be looked up, or errStale
+// if an element has proved to be a field that the survey did not count.
+func (w *view) readRoles(ctx context.Context, roleOf runtime.RemoteObjectID, groups []group, answers []verdict) (unasked []verdict, err error) {
 	const mostNames = 256 // keeps the request small
 	first := 0
-	for _, g := range w.found.Groups {
+	for _, g := range groups {
 		first = max(first, g.Ask+1)
 	}
 	boxlessFields := []int{}
@@ -191,7 +206,7 @@ func (w *view) readRoles(ctx context.Context, roleOf runtime.RemoteObjectID, ans
 		}
 	}
 	if len(boxlessFields) > mostNames {
-		return nil, false, wire.ErrTooLarge
+		return nil, wire.ErrTooLarge
 	}
 	var result struct {
 		Found   int
@@ -204,5 +219,8 @@ func (w *view) readRoles(ctx context.Context, roleOf runtime.RemoteObjectID, ans
 	for _, u := range result.Unasked {
 		unasked = append(unasked, verdict{role: redact.RoleOf(u.Role), exposed: u.Exposed})
 	}
-	return unasked, result.Found > 0, err
+	if err == nil && result.Found > 0 {
+		err = errStale
+	}
+	return unasked, err
 }

@@ -94,8 +94,12 @@ func (w *view) compare(ctx context.Context, want string, hasTarget, hasFocus boo
 		return result, err
 	}
 	err = w.world.Call(ctx, &result, "previewFill", hasTarget, hasFocus)
-	if err == nil && (result.Status == redact.StatusFound || result.Focus == redact.FocusOtherField) {
-		err = w.world.CallWithText(ctx, &result, "compareFill", want, hasTarget, hasFocus)
+	if err != nil || result.Status != redact.StatusFound && result.Focus != redact.FocusOtherField {
+		return result, err
+	}
+	last, err := w.world.SendText(ctx, want)
+	if err == nil {
+		err = w.world.Call(ctx, &result, "compareFill", last, hasTarget, hasFocus)
 	}
 	return result, err
 }

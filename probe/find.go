@@ -38,6 +38,13 @@ func (v *visit) identifyObject() (script.Node, error) {
 	return items[0].Node, nil
 }
 
+func (v *visit) selector() string {
+	if v.target == nil {
+		return ""
+	}
+	return v.target.selector
+}
+
 // mayHoldTarget reports whether the frame must be searched for the target.
 func (w *view) mayHoldTarget() bool {
 	switch t := w.visit.target; {
@@ -56,7 +63,7 @@ func (w *view) mayHoldTarget() bool {
 	return err != nil || node.ID != 0 && node.Loader == w.LoaderID()
 }
 
-// nameTarget returns the last argument of locate: a node, "focused" or nil.
+// nameTarget returns the last argument of search: a node, "focused" or nil.
 func (w *view) nameTarget(ctx context.Context) (any, error) {
 	t := w.visit.target
 	if t != nil && t.way == byFocus {
@@ -81,7 +88,7 @@ func (w *view) nameTarget(ctx context.Context) (any, error) {
 }
 
 // searched reports whether the frame's document was walked and is still good.
-func (w *view) searched() bool { return w.entered && w.ok() }
+func (w *view) searched() bool { return w.entered.Load() && w.ok() }
 
 // unlisted counts the frames that the document has and the listing lacks, such
 // as one added in between.
@@ -89,13 +96,13 @@ func (w *view) unlisted() int {
 	if !w.searched() {
 		return 0
 	}
-	listed := 0
+	n := len(w.found.placeOf)
 	for _, child := range w.children {
-		if !errors.Is(child.failure(), wire.ErrDetached) {
-			listed++
+		if w.found.placeOf[child.ID] != nil {
+			n--
 		}
 	}
-	return max(0, w.found.Frames-listed)
+	return n
 }
 
 // focusedView follows the focus down from the top. It returns nil if the focus is

@@ -3,10 +3,12 @@ package probe
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/mafredri/cdp"
 
+	"github.com/controlprobe/controlprobe/epoch"
 	"github.com/controlprobe/controlprobe/internal/wire"
 )
 
@@ -15,22 +17,23 @@ import (
 // also says what is in that field's way.
 func ProbeControls(ctx context.Context, client *cdp.Client, options ...Option) (ControlProbe, error) { //nolint:revive // the name is the contract
 	return run(ctx, client, options, true, func(v *visit) ControlProbe {
-		// A frame that fails late may have won the target or details. Share them again.
-		for {
+		for round := 1; ; round++ {
 			failed := v.countFailed()
-			report := v.describe()
-			if v.countFailed() == failed || v.early.Err() != nil {
+			report, current := v.describe(round)
+			// A frame that fails late may have won the target or details. Share them again.
+			if current && (v.countFailed() == failed || v.early.Err() != nil) {
 				return report
 			}
 		}
 	})
 }
 
-// describe is the second stage: choose frames, share out the details, inspect.
-func (v *visit) describe() ControlProbe {
+// describe is the second stage: choose frames, share out the details, inspect. It
+// returns false if a frame's survey has proved out of date.
+func (v *visit) describe(round int) (ControlProbe, bool) {
+	const maxRounds = 5
 	kept := chooseFrames(v.views, v.findTarget().view, v.focusedView())
 	v.each(kept, func(w *view) error { return w.catchUp(v.work) })
-	v.returnLoans()
 
 	target, focus := v.findTarget(), v.focusedView()
 	bids := make([]bid, len(kept))
@@ -47,15 +50,26 @@ func (v *visit) describe() ControlProbe {
 		if w == target.view && w.found.Sensitive && v.sensitiveFindings {
 			winners[i] = append(winners[i], entry{ID: sensitiveTarget})
 		}
-		details[i], err = w.inspect(v.work, winners[i])
+		if details[i], err = w.inspect(v.work, winners[i]); err != nil {
+			return err
+		}
+		if w.verdicts, err = w.consulted(); errors.Is(err, errStale) {
+			w.consulted, err = nil, nil
+			if round >= maxRounds {
+				err = epoch.ErrChanged // its fields never hold still
+			}
+		}
 		return err
 	})
-	return v.assemble(kept, details, target)
+	if slices.ContainsFunc(kept, func(w *view) bool { return w.ok() && w.consulted == nil }) {
+		return ControlProbe{}, false
+	}
+	return v.assemble(kept, details, target), true
 }
 
-// catchUp surveys a chosen frame that the first stage left or only searched.
+// catchUp surveys a chosen frame that has no current survey.
 func (w *view) catchUp(ctx context.Context) error {
-	if w.verdicts != nil {
+	if w.consulted != nil {
 		return nil
 	}
 	if w.enter(ctx); !w.searched() {
@@ -67,7 +81,8 @@ func (w *view) catchUp(ctx context.Context) error {
 	if err := w.look(ctx, true); err != nil {
 		return err
 	}
-	return w.classify(ctx)
+	w.startConsulting()
+	return nil
 }
 
 func (w *view) bid(hasTarget, hasFocus bool) bid {

@@ -164,18 +164,20 @@ func TestAFieldThatChangesBeforeItsDetail(t *testing.T) {
 		`target.remove()`:          "(detached)",
 		`target.type = 'password'`: "(sensitive)",
 	} {
-		p := bt.Open(t, field+`<input type=search>`)
+		p := bt.Open(t, inputs(1)+field)
 		other := bt.Dial(t, p.Socket())
-		var report probe.ControlProbe
-		surveyed := false
+		report, calls := look(t, p), 0
 		p.Tap.Hook(func(method string) bt.Fate {
-			if surveyed = surveyed || method == "Accessibility.getPartialAXTree"; surveyed && method == "Runtime.callFunctionOn" {
-				other.Eval(`if (window.target) ` + script)
+			if method != "Runtime.callFunctionOn" {
+				return bt.Pass
+			}
+			if calls++; calls == 3 { // hold, survey, inspect
+				other.Eval(script)
 			}
 			return bt.Pass
 		}, func() { report = look(t, p, theTarget) })
 		equal(t, script, findings(report), want)
-		equal(t, script+": details", details(report), "search")
+		equal(t, script+": details", details(report), "text")
 	}
 }
 

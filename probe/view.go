@@ -6,8 +6,11 @@ import (
 	"embed"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mafredri/cdp/protocol/dom"
+	"github.com/mafredri/cdp/protocol/network"
+	"github.com/mafredri/cdp/protocol/page"
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/controlprobe/controlprobe/epoch"
@@ -32,34 +35,35 @@ type view struct {
 	eager    bool // it is read in full without waiting to be chosen
 
 	entering sync.Mutex
-	entered  bool
+	entered  atomic.Bool
 	worldID  runtime.ExecutionContextID
 	doc      *epoch.Document
 	world    script.World
-	named    any // the target, as the argument that locate takes
+	named    any // the target, as the argument that search takes
 	found    survey
-	loan     *wire.Loan
-	verdicts []verdict // one for each of found.Groups; nil until they are known
+	// consulted waits for the look-ups on found. It is nil if a survey is due.
+	consulted func() ([]verdict, error)
+	verdicts  []verdict // one for each of found.Groups; nil until they are known
 
-	owner   runtime.RemoteObjectID // the frame's element, in the parent's world
-	place   *place                 // nil unless the parent has vouched for the frame
+	place   *place // nil unless the parent has vouched for the frame
 	linkErr error
 
 	mu  sync.Mutex
 	err error
 }
 
-// survey is the result of locate in js/locate.js, and of survey in js/survey.js,
+// survey is the result of search in js/locate.js, and of survey in js/survey.js,
 // which adds the fields from Secrets on.
 type survey struct {
 	BadSelector    bool
 	Matches        int
 	Sensitive      bool // of the first match
 	ShadowChildren int
-	Frames         int
+	Places         []*place
 	FocusBelow     bool
 	HasFocus       bool
 	Loading        bool
+	placeOf        map[page.FrameID]*place
 
 	Secrets    int
 	Stranger   bool // the first match is no field
@@ -71,6 +75,7 @@ type survey struct {
 
 // place is the result of place in js/locate.js.
 type place struct {
+	ID      int
 	Order   int
 	Area    float64
 	Focused bool
@@ -85,7 +90,7 @@ func (w *view) read() {
 		defer linking.Wait()
 		linking.Go(func() { w.linkErr = w.link(ctx) })
 		if w.enter(ctx); w.ok() && w.visit.counting {
-			w.fail(ctx, w.classify(ctx))
+			w.startConsulting()
 		}
 		return
 	}
@@ -101,10 +106,10 @@ func (w *view) read() {
 func (w *view) enter(ctx context.Context) {
 	w.entering.Lock()
 	defer w.entering.Unlock()
-	if w.entered || ctx.Err() != nil && !w.eager && w.Err() == nil {
+	if w.entered.Load() || ctx.Err() != nil && !w.eager && w.Err() == nil {
 		return
 	}
-	w.entered = true
+	defer w.entered.Store(true)
 	err := w.visit.stamp.Check(w.Frame, nil)
 	if err == nil {
 		err = w.Err()
@@ -136,6 +141,7 @@ func (w *view) search(ctx context.Context) error {
 	if err := w.world.Install(ctx, modules...); err != nil {
 		return err
 	}
+	residents.Put(w.LoaderID(), resident{w.worldID, w.world.Installed()})
 	if err := w.look(ctx, surveying); err != nil {
 		return err
 	}
@@ -150,14 +156,35 @@ func (v *visit) modules() []string {
 	return []string{"compare"}
 }
 
+// resident is an isolated world that an earlier call has used.
+type resident struct {
+	id      runtime.ExecutionContextID
+	modules []string
+}
+
+// residents saves a round trip on a document seen before. A loader id is a random
+// token, and epoch.Hold refuses an id that has gone stale.
+var residents wire.Memo[network.LoaderID, resident]
+
 func (w *view) hold(ctx context.Context) (err error) {
-	if w.worldID, err = w.World(ctx); err != nil {
+	if r, known := residents.Get(w.LoaderID()); known {
+		w.world.Assume(r.modules)
+		if err := w.holdIn(ctx, r.id); !errors.Is(err, epoch.ErrChanged) {
+			return err
+		}
+	}
+	id, err := w.World(ctx)
+	if err != nil {
 		return err
 	}
-	err = wire.All(ctx,
-		func(ctx context.Context) (err error) { w.doc, err = epoch.Hold(ctx, w.Frame, w.worldID); return err },
-		func(ctx context.Context) error { return w.world.Look(ctx, w.worldID) },
-		func(ctx context.Context) (err error) { w.named, err = w.nameTarget(ctx); return err })
+	return w.holdIn(ctx, id, func(ctx context.Context) error { return w.world.Look(ctx, id) })
+}
+
+func (w *view) holdIn(ctx context.Context, id runtime.ExecutionContextID, also ...func(context.Context) error) error {
+	w.worldID = id
+	err := wire.All(ctx, append(also,
+		func(ctx context.Context) (err error) { w.doc, err = epoch.Hold(ctx, w.Frame, id); return err },
+		func(ctx context.Context) (err error) { w.named, err = w.nameTarget(ctx); return err })...)
 	if err == nil {
 		w.world.Held = w.doc.Handle
 	}
@@ -166,56 +193,63 @@ func (w *view) hold(ctx context.Context) (err error) {
 
 // look walks the document, and surveys its fields if asked to.
 func (w *view) look(ctx context.Context, surveying bool) error {
-	name, selector := "locate", ""
-	if surveying {
-		name = "survey"
+	selector, err := w.world.SendText(ctx, w.visit.selector())
+	if err != nil {
+		return err
 	}
-	if w.visit.target != nil {
-		selector = w.visit.target.selector
+	call := w.world.Prepare("search", selector, redact.Sensitive(), w.named)
+	if surveying {
+		call = w.world.Prepare("survey", selector, redact.Sensitive(), w.named, MaxDetails)
+	}
+	_, items, err := script.Items(ctx, w.Client(), call, w.Group())
+	if err != nil {
+		return err
 	}
 	var found survey
-	if err := w.world.CallWithText(ctx, &found, name, selector, redact.Sensitive(), w.named, MaxDetails); err != nil {
-		return err
+	if len(items) == 0 || script.Decode([]byte(items[0].String), &found) != nil || len(found.Places) != len(items)-1 {
+		return wire.ErrProtocol
+	}
+	found.placeOf = map[page.FrameID]*place{}
+	for i, window := range items[1:] {
+		found.placeOf[window.Frame] = found.Places[i]
 	}
 	switch {
 	case found.BadSelector:
 		return errBadSelector
 	case surveying && !found.sound():
 		return wire.ErrProtocol
-	case found.Loading && found.Matches+found.Secrets+len(found.Groups) == 0 && found.Frames == 0:
+	case found.Loading && found.Matches+found.Secrets+len(found.Groups)+len(found.Places) == 0:
 		return frames.ErrNotLoaded // what has been parsed so far says nothing of the rest
 	}
 	w.found = found
 	return nil
 }
 
-// link asks the parent's held document for the frame's element. That gives the
+// link finds the frame's element in the parent's held document. That gives the
 // frame's place, and proves that both belong to one page.
 func (w *view) link(ctx context.Context) error {
 	if w.parent == nil {
 		return nil
 	}
+	if w.parent.enter(ctx); !w.parent.searched() {
+		return cmp.Or(w.parent.failure(), wire.ErrTimeout)
+	}
+	if w.place = w.parent.found.placeOf[w.ID]; w.place != nil {
+		return nil
+	}
+	// An embed element does not show its window, or else the frame has gone.
 	id, err := w.Owner(ctx)
-	if w.parent.enter(ctx); err != nil {
+	if err != nil {
 		return err
 	}
-	if err := cmp.Or(w.parent.failure(), wire.Classify(ctx.Err())); err != nil {
-		return err
+	owner, err := w.parent.resolve(ctx, id)
+	if err == nil {
+		err = w.parent.world.Call(ctx, &w.place, "place", owner)
 	}
-	if w.owner, err = w.parent.resolve(ctx, id); errors.Is(err, wire.ErrNoNode) {
-		return frames.ErrDetached
-	} else if err != nil {
-		return err
-	}
-	var found *place
-	if err := w.parent.world.Call(ctx, &found, "place", w.owner); err != nil {
-		return err
-	}
-	if found == nil {
+	if errors.Is(err, wire.ErrNoNode) || err == nil && w.place == nil {
 		return frames.ErrDetached
 	}
-	w.place = found
-	return nil
+	return err
 }
 
 // resolve gives a handle on a node in the frame's isolated world.

@@ -47,7 +47,8 @@ type visit struct {
 	censuses sync.Map // from *cdp.Client to *census
 	queue    wire.Queue
 	checking sync.Mutex
-	cleanup  sync.WaitGroup
+
+	cleanup, beforeDetach sync.WaitGroup
 }
 
 // run lists and reads the page's frames, and then lets conclude make a result.
@@ -179,17 +180,7 @@ func (v *visit) confirm() {
 
 // leave gives back all that the visit took.
 func (v *visit) leave() {
-	v.returnLoans()
-	v.cleanup.Wait()
+	v.beforeDetach.Wait()
 	v.tab.Close(v.work)
-}
-
-// returnLoans starts to drop the accessibility caches that the visit built.
-func (v *visit) returnLoans() {
-	for _, w := range v.views {
-		if loan := w.loan; loan != nil {
-			w.loan = nil
-			v.cleanup.Go(func() { loan.Return(v.work) })
-		}
-	}
+	v.cleanup.Wait()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/mafredri/cdp"
 	"github.com/mafredri/cdp/protocol/dom"
 	"github.com/mafredri/cdp/protocol/network"
+	"github.com/mafredri/cdp/protocol/page"
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/controlprobe/controlprobe/internal/wire"
@@ -61,16 +62,25 @@ func (f Function) prepare(args []any) *runtime.CallFunctionOnArgs {
 // Value makes a call and decodes its result into result, which may be nil.
 func Value(ctx context.Context, c *cdp.Client, call *runtime.CallFunctionOnArgs, result any) error {
 	object, err := send(ctx, c, call.SetReturnByValue(true))
-	if err == nil && result != nil && json.Unmarshal(object.Value, result) != nil {
+	if err != nil {
+		return err
+	}
+	return Decode(object.Value, result)
+}
+
+// Decode reads JSON from the page into result, which may be nil.
+func Decode(data []byte, result any) error {
+	if result != nil && json.Unmarshal(data, result) != nil {
 		return wire.ErrProtocol // the decoder's own error would quote the value
 	}
-	return err
+	return nil
 }
 
 // Item is one element of an array that a function returned.
 type Item struct {
 	Node   Node
 	String string
+	Frame  page.FrameID // of a window
 }
 
 // Node is how the browser identifies a DOM node. It is zero for any other item.
@@ -100,6 +110,8 @@ func Items(ctx context.Context, c *cdp.Client, call *runtime.CallFunctionOnArgs,
 		switch r.Type {
 		case "node":
 			err = json.Unmarshal(r.Value, &items[i].Node)
+		case "window":
+			err = json.Unmarshal(r.Value, &struct{ Context *page.FrameID }{&items[i].Frame})
 		case "string":
 			err = json.Unmarshal(r.Value, &items[i].String)
 		}

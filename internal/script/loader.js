@@ -50,10 +50,12 @@ export function putText(index, piece) {
  * @this {Held}
  * @param {string} key
  * @param {string} name
+ * @param {boolean} asJSON
  * @param {unknown[]} args
  * @returns {unknown}
  */
-export function dispatch(key, name, ...args) {
+export function dispatch(key, name, asJSON, ...args) {
   if (!this.isCurrent()) throw 'changed';
-  return Reflect.get(globalThis, Symbol.for(key)).exports[name](this, ...args);
+  const result = Reflect.get(globalThis, Symbol.for(key)).exports[name](this, ...args);
+  return asJSON ? JSON.stringify(result ?? null) : result;
 }

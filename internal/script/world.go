@@ -40,6 +40,16 @@ func (w *World) Look(ctx context.Context, id runtime.ExecutionContextID) error {
 	return Value(ctx, w.Client, installed.In(id, w.Library.key), &w.have)
 }
 
+// Installed returns the modules that the world is known to have.
+func (w *World) Installed() []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.have
+}
+
+// Assume is Look, for a world that an earlier call has seen.
+func (w *World) Assume(installed []string) { w.have = installed }
+
 // Install sends the named modules and their imports, unless they are there.
 func (w *World) Install(ctx context.Context, modules ...string) error {
 	w.mu.Lock()
@@ -64,26 +74,31 @@ func (w *World) Install(ctx context.Context, modules ...string) error {
 	return err
 }
 
-// Prepare returns a call to an installed function, which gets the held document
-// and then args.
+// Prepare returns a call to an installed function, for Items. The function gets
+// the held document and then args.
 func (w *World) Prepare(name string, args ...any) *runtime.CallFunctionOnArgs {
-	return dispatch.On(w.Held, append([]any{w.Library.key, name}, args...)...)
+	return w.prepare(name, false, args)
+}
+
+func (w *World) prepare(name string, asJSON bool, args []any) *runtime.CallFunctionOnArgs {
+	return dispatch.On(w.Held, append([]any{w.Library.key, name, asJSON}, args...)...)
 }
 
 // Call calls an installed function and decodes its result.
 func (w *World) Call(ctx context.Context, result any, name string, args ...any) error {
-	return Value(ctx, w.Client, w.Prepare(name, args...), result)
-}
-
-// CallWithText is Call with text of any length, as data. The function gets the
-// last piece before args, and finds the earlier ones in held.text.
-func (w *World) CallWithText(ctx context.Context, result any, name, text string, args ...any) error {
-	pieces := split(text)
-	last := len(pieces) - 1
-	if err := wire.Each(ctx, last, func(ctx context.Context, i int) error {
-		return Value(ctx, w.Client, putText.On(w.Held, i, pieces[i]), nil)
-	}); err != nil {
+	// The protocol passes one string much faster than a tree of objects.
+	var text string
+	if err := Value(ctx, w.Client, w.prepare(name, true, args), &text); err != nil {
 		return err
 	}
-	return w.Call(ctx, result, name, append([]any{pieces[last]}, args...)...)
+	return Decode([]byte(text), result)
+}
+
+// SendText sends text of any length ahead of a call, as data. It returns the last
+// piece, for the call to take as an argument. The earlier ones are in held.text.
+func (w *World) SendText(ctx context.Context, text string) (last string, err error) {
+	pieces := split(text)
+	return pieces[len(pieces)-1], wire.Each(ctx, len(pieces)-1, func(ctx context.Context, i int) error {
+		return Value(ctx, w.Client, putText.On(w.Held, i, pieces[i]), nil)
+	})
 }

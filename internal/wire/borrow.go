@@ -103,6 +103,10 @@ func (l *Loan) Enable(ctx context.Context) error {
 	})
 }
 
+// Ours reports whether the domain will be turned off again. It holds still from a
+// successful Borrow until Return.
+func (l *Loan) Ours() bool { return l.ours }
+
 // Return ends one borrowing. The last one puts the domain back as it was.
 func (l *Loan) Return(ctx context.Context) {
 	loans.Lock()

@@ -3,7 +3,7 @@
 // likely hosts are asked first, and those that may mirror a value last.
 
 import { closedRoots } from './dom.js';
-import { HOSTS, query } from './locate.js';
+import { mayHost, query } from './locate.js';
 
 /** @typedef {import('./locate.js').Held} Held */
 
@@ -27,10 +27,8 @@ export function possibleHosts(held) {
   /** @type {Element[][]} */
   const ranks = [[], [], [], []];
   for (const root of held.scan.roots) {
-    for (const element of query(root, ':not(form)')) {
-      const name = element.localName;
-      const possible = element instanceof HTMLElement && (HOSTS.has(name) || name.includes('-'));
-      if (possible && !asked.has(element) && !entered.has(element)) ranks[rankOf(element)].push(element);
+    for (const element of query(root, '*')) {
+      if (mayHost(element) && !asked.has(element) && !entered.has(element)) ranks[rankOf(element)].push(element);
     }
   }
   const hosts = ranks.find((rank) => rank.length > 0) ?? [];

@@ -18,7 +18,7 @@ import { stackAt } from './states.js';
  * @property {boolean} scrolls
  */
 
-/** The centre comes first, so a healthy field costs one hit test. */
+/** Where a click is tried, as fractions of the width and the height. */
 const SAMPLES = [[0.5, 0.5], [0.1, 0.25], [0.9, 0.75], [0.1, 0.75], [0.9, 0.25]];
 
 /**
@@ -115,6 +115,9 @@ function escapes(subject, elements) {
  */
 export function hitTest(subject) {
   const [element] = subject.chain;
+  // Asking for the topmost alone takes half the time, and settles a healthy field.
+  const root = get(element, 'getRootNode').call(element);
+  if (Object.getPrototypeOf(root).elementFromPoint.call(root, ...pointIn(subject.shown, 0.5, 0.5)) === element) return 'reached';
   /** @type {Element[] | undefined} */
   let stuck;
   for (const [across, down] of SAMPLES) {

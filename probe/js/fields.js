@@ -11,9 +11,6 @@ const TEXT_TYPES = ['text', 'search', 'email', 'url', 'tel', 'password'];
 export const FORMAT_TYPES = ['number', 'date', 'time', 'datetime-local', 'month', 'week'];
 export const FIELD_ROLES = ['textbox', 'searchbox', 'combobox', 'spinbutton'];
 
-/** Matches every field but EditContext hosts, design mode and custom elements. */
-export const MAY_BE_FIELD = 'input,textarea,select,[contenteditable],[role*=box i],[role*=spinbutton i]';
-
 /**
  * @param {Element} element
  * @param {string} name
@@ -33,7 +30,7 @@ export function isTextControl(element) {
 
 /** @param {Element} element */
 export function hasEditContext(element) {
-  return element instanceof HTMLElement && Boolean(Reflect.get(HTMLElement.prototype, 'editContext', element));
+  return element instanceof HTMLElement && !(element instanceof HTMLFormElement) && Boolean(element.editContext);
 }
 
 /** @param {Element | null} element */
@@ -57,8 +54,8 @@ function isEditor(element) {
  * @param {Element} element
  */
 export function isField(element) {
-  if (matches(element, 'input[type=hidden i]')) return false;
   if (isTextControl(element) || element instanceof HTMLSelectElement) return true;
+  if (matches(element, 'input[type=hidden i]')) return false;
   if (FIELD_ROLES.includes(tokensOf(element, 'role')[0])) return true;
   return !(element instanceof HTMLInputElement) && isEditor(element);
 }

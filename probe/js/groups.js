@@ -5,27 +5,18 @@
 
 import { activeElement, attribute, chainOf, get, hasBox, matches, parentOf } from './dom.js';
 import { hasEditContext, isTextControl } from './fields.js';
-import { query } from './locate.js';
 import { hasInertStyle } from './states.js';
 
 /** @typedef {import('./locate.js').Scan} Scan */
 
 // Without attributes, these have no say in how their content is exposed.
 const NEUTRAL = new Set(`html body div span p label form fieldset legend main section article aside header footer nav table thead tbody tfoot tr td th ul ol li dl dt dd slot b i em strong small h1 h2 h3 h4 h5 h6`.split(' '));
-const SHAPING = ['role', 'contenteditable', 'inert', 'hidden', 'aria-hidden', 'aria-haspopup', 'size', 'multiple', 'open'];
+const SHAPING = ['role', 'contenteditable', 'inert', 'hidden', 'aria-hidden', 'aria-modal', 'aria-haspopup', 'size', 'multiple', 'open'];
 const SHAPED = SHAPING.map((name) => `[${name}]`).join();
 const PLAIN_TYPES = ['text', 'email', 'url', 'tel'];
 
 // A longer value would make the look-up's reply the slowest part of the probe.
 const MAX_VALUE = 10000;
-
-/**
- * The elements that aria-owns moves elsewhere in the tree.
- * @param {Scan} scan
- */
-function ownedIn(scan) {
-  return new Set(scan.roots.flatMap((root) => [...query(root, '[aria-owns]')].flatMap((owner) => related(owner, 'aria-owns'))));
-}
 
 /**
  * @param {Element} element
@@ -42,11 +33,15 @@ function related(element, name) {
 /**
  * Returns a function that gives each element's group as a number.
  * @param {Scan} scan
+ * @param {boolean} exact Whether to part fields that could differ only through what
+ *   one custom element has set, unseen, on its ElementInternals. If not, custom
+ *   elements with the same name and attribute names are taken to be alike.
  * @returns {(element: Element) => number}
  */
-export function grouper(scan) {
-  const owned = ownedIn(scan);
-  const active = activeElement();
+export function grouper(scan, exact) {
+  const owned = new Set(scan.referrers.flatMap((owner) => related(owner, 'aria-owns')));
+  // These are never taken to be like any other.
+  const singular = new Set([activeElement(), scan.matched.at(0)].flatMap((element) => (element ? chainOf(element) : [])));
   /** @type {Map<string, number>} */
   const numbers = new Map();
   /** @type {Map<Element, number>} */
@@ -60,14 +55,13 @@ export function grouper(scan) {
 
   const shapeOf = (/** @type {Element} */ element) => {
     const name = get(element, 'localName');
-    // A custom element can set its role and aria-hidden where no script reads them.
-    if (name.includes('-') || name === 'dialog' || owned.has(element)) return `#${serial++}`;
-    const tag = NEUTRAL.has(name) ? '' : name;
+    const custom = name.includes('-');
+    if (name === 'dialog' || owned.has(element) || (custom && (exact || singular.has(element)))) return `#${serial++}`;
+    const tag = custom ? `${name} ${element.getAttributeNames()}` : NEUTRAL.has(name) ? '' : name;
     if (!matches(element, SHAPED)) return tag;
     // The browser overrules aria-hidden around the focus, and may prune around aria-modal.
-    const special = attribute(element, 'aria-hidden') !== null || attribute(element, 'aria-modal') !== null;
-    if (special && (element === active || get(element, 'firstElementChild'))) return `#${serial++}`;
-    return JSON.stringify([name, ...SHAPING.map((key) => attribute(element, key))]);
+    if (attribute(element, 'aria-modal') !== null || (attribute(element, 'aria-hidden') !== null && singular.has(element))) return `#${serial++}`;
+    return JSON.stringify([name, tag, ...SHAPING.map((key) => attribute(element, key))]);
   };
 
   /** @returns {number} */
@@ -84,21 +78,25 @@ export function grouper(scan) {
   };
 
   return (element) => {
-    const style = getComputedStyle(element);
-    const input = element instanceof HTMLInputElement;
-    let kind = get(element, 'localName') + hasEditContext(element);
-    if (input) kind = element.list ? `#${serial++}` : PLAIN_TYPES.includes(element.type) ? 'text' : element.type;
-    const state = [
-      hasBox(element, { contentVisibilityAuto: true }),
-      hasBox(element),
-      style.display === 'contents' && `#${serial++}`,
-      style.visibility,
-      hasInertStyle(element),
-      // role=none is ignored on an element that can take the focus.
-      attribute(element, 'role') !== null && matches(element, ':disabled'),
-    ];
-    return numberOf(`${contextOf(parentOf(element))} ${kind} ${shapeOf(element)} ${state}`);
+    let kind;
+    if (!(element instanceof HTMLInputElement)) kind = get(element, 'localName') + hasEditContext(element);
+    else if (element.list) kind = `${element.type} ${element.list.options.length}`;
+    else kind = PLAIN_TYPES.includes(element.type) ? 'text' : element.type;
+    const shape = shapeOf(element);
+    // role=none is ignored on an element that can take the focus.
+    const disabled = shape.startsWith('[') && matches(element, ':disabled');
+    let state = 'shown';
+    if (!isShown(element)) {
+      const { display, visibility } = getComputedStyle(element);
+      state = display === 'contents' ? `#${serial++}` : `${visibility} ${hasBox(element)} ${hasBox(element, { contentVisibilityAuto: true })}`;
+    }
+    return numberOf(`${contextOf(parentOf(element))} ${kind} ${shape} ${disabled} ${state} ${hasInertStyle(element)}`);
   };
+}
+
+/** @param {Element} element */
+export function isShown(element) {
+  return hasBox(element, { visibilityProperty: true, contentVisibilityAuto: true });
 }
 
 /**
@@ -124,8 +122,7 @@ export function secretTest(scan, secrets) {
 
   secrets.forEach(mark);
   // A name is also built from descendants, and from what they refer to in turn.
-  const referrers = scan.roots.flatMap((root) => [...query(root, '[aria-labelledby],[aria-owns]')]);
-  for (let pass = 0; pass < 2; pass++) referrers.filter(drawsOnSecret).forEach(mark);
+  for (let pass = 0; pass < 2; pass++) scan.referrers.filter(drawsOnSecret).forEach(mark);
   return (element) => holders.has(element) || drawsOnSecret(element) || chainOf(element).some((above) => above instanceof HTMLLabelElement && holders.has(above));
 }
 

@@ -98,12 +98,13 @@ export function inspect(held, ids, scrolls) {
  * Carries fields of a child frame out through its element: what this document
  * puts in their way, and where they are in its viewport.
  * @param {import('./locate.js').Held} held
- * @param {Element} owner
+ * @param {number} id From place.
  * @param {Sight[]} sights In the child's viewport.
  * @param {boolean} scrolls
  */
-export function carry(held, owner, sights, scrolls) {
-  if (!isInDocument(owner)) return null;
+export function carry(held, id, sights, scrolls) {
+  const owner = held.frames?.[id];
+  if (!owner || !isInDocument(owner)) return null;
   const chain = chainOf(owner);
   const shared = sharedFindings(held.scan, chain);
   const style = getComputedStyle(owner);

@@ -1,7 +1,7 @@
 // One walk over a document, which finds its fields, its frames and the target.
 
-import { activeElement, closedRoots, closedSlots, get, isInDocument } from './dom.js';
-import { MAY_BE_FIELD, hasEditContext, isField, isSensitive } from './fields.js';
+import { activeElement, attribute, closedRoots, closedSlots, get, isInDocument } from './dom.js';
+import { isField, isSensitive } from './fields.js';
 
 /**
  * @typedef {import('./fields.js').Rules} Rules
@@ -12,12 +12,15 @@ import { MAY_BE_FIELD, hasEditContext, isField, isSensitive } from './fields.js'
  * @property {Element[]} fields
  * @property {Element[]} unsure Elements whose role only the browser knows.
  * @property {Element[]} owners Elements that can hold a frame.
+ * @property {Element[]} referrers Elements with aria-owns or aria-labelledby.
+ * @property {number} elements
  * @property {Element[]} matched The target, and then the selector's other matches.
  *
  * @typedef {object} State What one probe keeps between its calls in a document.
  * @property {Scan} scan
  * @property {string[]} [text] Pieces from putText.
  * @property {Set<Element>} [confirmed] Unsure elements that proved to be fields.
+ * @property {Element[]} [frames] Frames' elements, at the ids that place gave them.
  * @property {Set<Element>} [asked] Elements that were asked for a closed root.
  *
  * @typedef {unknown[] & State} Held The object from epoch.Hold.
@@ -27,10 +30,27 @@ import { MAY_BE_FIELD, hasEditContext, isField, isSensitive } from './fields.js'
 const MAX_ELEMENTS = 300000;
 const MAX_FIELDS = 20000;
 
-const OWNERS = 'iframe,frame,object,embed';
+const [PLAIN, HOST, CUSTOM, CONTROL, OWNER] = [0, 1, 2, 3, 4];
 
-/** Besides custom elements, only these can have a shadow root or an EditContext. */
-export const HOSTS = new Set('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '));
+/** @type {Map<unknown, number>} */
+const KINDS = new Map();
+// Besides custom elements, only the hosts can have a shadow root or an EditContext.
+for (const name of 'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' ')) KINDS.set(name, HOST);
+for (const name of ['input', 'textarea', 'select', 'canvas']) KINDS.set(name, CONTROL);
+for (const name of ['iframe', 'frame', 'object', 'embed']) KINDS.set(name, OWNER);
+
+/** @param {Element} element */
+function kindOf(element) {
+  // On a form this may be a control, which is no string and has no kind.
+  const name = element.localName;
+  return KINDS.get(name) ?? (typeof name === 'string' && name.includes('-') ? CUSTOM : PLAIN);
+}
+
+/** @param {Element} element */
+export function mayHost(element) {
+  const kind = kindOf(element);
+  return (kind === HOST || kind === CUSTOM) && element instanceof HTMLElement;
+}
 
 /**
  * Joins text that came in pieces.
@@ -69,35 +89,30 @@ function noteSlots(root) {
  */
 function walk(held, rules, selector) {
   /** @type {Scan} */
-  const scan = { rules, roots: [], fields: [], unsure: [], owners: [], matched: [] };
+  const scan = { rules, roots: [], fields: [], unsure: [], owners: [], referrers: [], elements: 0, matched: [] };
   const body = get(document, 'body');
-  let elements = 0;
 
   const enter = (/** @type {Document | ShadowRoot} */ root) => {
     scan.roots.push(root);
-    const all = query(root, '*');
-    const count = all.length;
-    if ((elements += count) > MAX_ELEMENTS) throw 'too_large';
-    // These lists are in the order of all, so a cursor replaces a test on each element.
-    const marked = [...query(root, `${MAY_BE_FIELD},${OWNERS}`)];
+    // These lists are in the walker's order, so a cursor replaces a test on each element.
+    const marked = [...query(root, '[contenteditable],[role],[aria-owns],[aria-labelledby]')];
     const matched = selector ? [...query(root, selector)] : [];
-    for (let i = 0, m = 0, s = 0; i < count; i++) {
-      const element = all[i];
-      if (element === matched[s]) scan.matched.push(matched[s++]);
-      const isMarked = element === marked[m];
+    const walker = Document.prototype.createTreeWalker.call(document, root, NodeFilter.SHOW_ELEMENT);
+    for (let element, m = 0, s = 0; (element = /** @type {HTMLElement | null} */ (walker.nextNode())); ) {
+      if (++scan.elements > MAX_ELEMENTS) throw 'too_large';
+      if (s < matched.length && element === matched[s]) scan.matched.push(matched[s++]);
+      const isMarked = m < marked.length && element === marked[m];
+      const kind = kindOf(element);
       if (isMarked) m++;
-      // On a form this may be a control, and then neither test below holds.
-      const name = element.localName;
-      const custom = typeof name === 'string' && name.includes('-');
-      const host = custom || HOSTS.has(name);
-      if (!isMarked && !host && name !== 'canvas') continue;
+      else if (kind === PLAIN) continue;
 
-      if (isMarked && OWNERS.split(',').includes(name)) scan.owners.push(element);
-      const likely = isMarked || element === body || hasEditContext(element);
+      if (kind === OWNER) scan.owners.push(element);
+      if (isMarked && (attribute(element, 'aria-owns') || attribute(element, 'aria-labelledby'))) scan.referrers.push(element);
+      const likely = isMarked || kind === CONTROL || element === body || element.editContext;
       if ((likely && isField(element)) || held.confirmed?.has(element)) scan.fields.push(element);
-      else if (custom || (isMarked && /(text|search|combo)box|spinbutton/i.test(get(element, 'role') ?? ''))) scan.unsure.push(element);
+      else if (kind === CUSTOM || (isMarked && /(text|search|combo)box|spinbutton/i.test(attribute(element, 'role') ?? ''))) scan.unsure.push(element);
 
-      const shadow = host && (element.shadowRoot ?? closedRoots.get(element));
+      const shadow = (kind === HOST || kind === CUSTOM) && (element.shadowRoot ?? closedRoots.get(element));
       if (!shadow) continue;
       if (shadow.mode === 'closed') noteSlots(shadow);
       enter(shadow);
@@ -140,43 +155,52 @@ export function focusedIn(scan) {
 }
 
 /**
- * Walks the document and looks for the target: a selector, a node, or the focus.
- * @param {Held} held
- * @param {string} text The selector's last piece, or ''.
- * @param {Rules} rules
- * @param {Node | 'focused' | null} node
- */
-export function locate(held, text, rules, node) {
-  const selector = takeText(held, text);
-  if (selector && !isValid(selector)) return { badSelector: true };
-  const scan = (held.scan = walk(held, rules, selector));
-  const named = node === 'focused' ? focusedIn(scan) : node && elementOf(node);
-  if (named && isInDocument(named)) scan.matched.push(named);
-  const active = activeElement();
-  return {
-    matches: scan.matched.length,
-    sensitive: scan.matched.length > 0 && isSensitive(scan.matched[0], rules),
-    shadowChildren: scan.roots.reduce((sum, root) => sum + (root instanceof ShadowRoot ? root.childElementCount : 0), 0),
-    frames: scan.owners.filter((owner) => Reflect.get(owner, 'contentWindow')).length,
-    focusBelow: active !== null && scan.owners.includes(active),
-    hasFocus: get(document, 'hasFocus').call(document),
-    loading: get(document, 'readyState') === 'loading',
-  };
-}
-
-/**
  * Says where a child frame's element stands in this document.
  * @param {Held} held
  * @param {Element} owner
+ * @param {number} [order]
  */
-export function place(held, owner) {
+export function place(held, owner, order = held.scan.owners.indexOf(owner)) {
   if (!isInDocument(owner)) return null;
   const { width, height } = owner.getBoundingClientRect();
-  const order = held.scan.owners.indexOf(owner);
   return {
+    id: (held.frames ??= []).push(owner) - 1,
     order: order < 0 ? held.scan.owners.length : order,
     area: owner.checkVisibility({ visibilityProperty: true }) ? width * height : 0,
     focused: owner === activeElement(),
     scrolls: !/^(no|noscroll|off)$/i.test(owner.getAttribute('scrolling') ?? ''),
   };
+}
+
+/**
+ * Walks the document and looks for the target: a selector, a node, or the focus.
+ * @param {Held} held
+ * @param {string} text The selector's last piece, or ''.
+ * @param {Rules} rules
+ * @param {Node | 'focused' | null} node
+ * @param {(scan: Scan) => object} [more] Adds to the result.
+ * @returns {unknown[]} The result as JSON, and then the window for each of its
+ *   places. The protocol gives a window as its frame's id.
+ */
+export function search(held, text, rules, node, more) {
+  const selector = takeText(held, text);
+  if (selector && !isValid(selector)) return [JSON.stringify({ badSelector: true })];
+  const scan = (held.scan = walk(held, rules, selector));
+  const named = node === 'focused' ? focusedIn(scan) : node && elementOf(node);
+  if (named && isInDocument(named)) scan.matched.push(named);
+  const active = activeElement();
+  const children = scan.owners
+    .map((owner, order) => ({ owner, order, inner: Reflect.get(owner, 'contentWindow') }))
+    .filter(({ inner }) => inner);
+  const result = {
+    matches: scan.matched.length,
+    sensitive: scan.matched.length > 0 && isSensitive(scan.matched[0], rules),
+    shadowChildren: scan.roots.reduce((sum, root) => sum + (root instanceof ShadowRoot ? root.childElementCount : 0), 0),
+    places: children.map(({ owner, order }) => place(held, owner, order)),
+    focusBelow: active !== null && scan.owners.includes(active),
+    hasFocus: get(document, 'hasFocus').call(document),
+    loading: get(document, 'readyState') === 'loading',
+    ...more?.(scan),
+  };
+  return [JSON.stringify(result), ...children.map(({ inner }) => inner)];
 }

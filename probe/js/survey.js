@@ -3,16 +3,34 @@
 
 import { activeElement, chainOf, get, hasBox, matches, parentOf } from './dom.js';
 import { FIELD_ROLES, isSensitive } from './fields.js';
-import { grouper, secretTest, spokesman } from './groups.js';
-import { locate } from './locate.js';
+import { grouper, isShown, secretTest, spokesman } from './groups.js';
+import { search } from './locate.js';
 import { ariaHiddenAt, inertAt, isBehindModal } from './states.js';
 
 /**
  * @typedef {import('./locate.js').Held & {listed: Element[], unasked: Element[], boxes: string}} Surveyed
  */
 
-// docs/limits.md states this.
-const MAX_LOOKUPS = 5000;
+// docs/limits.md states these. The browser visits every shadow root on each look-up,
+// so a look-up costs about 100 units and 1 more for each root. A unit is about 2.5 µs.
+const MAX_COST = 1e6;
+const EXACT_COST = 25000;
+const EXACT_COST_PER_ELEMENT = 6;
+
+/**
+ * Groups fields exactly if the look-ups would cost well under a read of the whole tree.
+ * @param {import('./locate.js').Scan} scan
+ * @param {Element[]} fields
+ * @returns {number[]} Each field's group.
+ */
+function groupNumbers(scan, fields) {
+  const costOf = (/** @type {number[]} */ numbers) => new Set(numbers).size * (100 + scan.roots.length);
+  const exact = fields.map(grouper(scan, true));
+  if (costOf(exact) <= Math.min(MAX_COST, Math.max(EXACT_COST, EXACT_COST_PER_ELEMENT * scan.elements))) return exact;
+  const coarse = fields.map(grouper(scan, false));
+  if (costOf(coarse) > MAX_COST) throw 'too_large';
+  return coarse;
+}
 
 /**
  * Returns a function that says how a field stands to the target, a selector apart.
@@ -27,12 +45,13 @@ function relater(target) {
     if (element && !known.has(element)) known.set(element, isInside(parentOf(element)));
     return known.get(element) ?? false;
   };
+  const wraps = target !== undefined && !(target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement);
   const labelled = target && chainOf(target).find((above) => above instanceof HTMLLabelElement)?.control;
   return (field) => {
     if (!target) return '';
     if (field === target) return 'target';
     if (field === labelled) return 'labelled_by_target';
-    return isInside(field) ? 'inside_target' : '';
+    return wraps && isInside(field) ? 'inside_target' : '';
   };
 }
 
@@ -49,14 +68,17 @@ function shortlist(held, groupOf, budget) {
   const active = activeElement();
   /** @type {Record<string, number>} */
   const taken = {};
+  /** @type {boolean[]} */
+  const renderedGroups = [];
   const entries = [];
   held.listed = [];
   for (const [element, group] of groupOf) {
-    const rendered = hasBox(element, { visibilityProperty: true });
-    const entry = { group, rendered, relation: relationOf(element) || undefined, matched: matched.has(element), focused: element === active };
-    const rank = `${rendered}${entry.relation}${entry.matched}${entry.focused}`;
+    const [relation, isMatch, focused] = [relationOf(element), matched.has(element), element === active];
+    // A group's members are all rendered, or none of them.
+    const rendered = (renderedGroups[group] ??= hasBox(element, { visibilityProperty: true }));
+    const rank = `${rendered}${relation}${isMatch}${focused}`;
     if ((taken[rank] = (taken[rank] ?? 0) + 1) > budget) continue;
-    entries.push({ id: held.listed.push(element) - 1, ...entry });
+    entries.push({ id: held.listed.push(element) - 1, group, rendered, relation: relation || undefined, matched: isMatch, focused });
   }
   return entries;
 }
@@ -74,8 +96,7 @@ function boxlessByName(unsure) {
 }
 
 /**
- * Does what locate does, and then groups the fields. The elements to ask about
- * are left in held by index, for Runtime.getProperties.
+ * Does what search does, and counts the fields too.
  * @param {Surveyed} held
  * @param {string} text
  * @param {import('./fields.js').Rules} rules
@@ -83,29 +104,32 @@ function boxlessByName(unsure) {
  * @param {number} budget
  */
 export function survey(held, text, rules, node, budget) {
-  const located = locate(held, text, rules, node);
-  if (located.badSelector) return located;
+  return search(held, text, rules, node, () => count(held, budget));
+}
+
+/**
+ * Groups the fields. The elements to ask about are left in held by index, for
+ * Runtime.getProperties.
+ * @param {Surveyed} held
+ * @param {number} budget
+ */
+function count(held, budget) {
   const { scan } = held;
   const target = scan.matched.at(0);
   const stranger = target && !scan.fields.includes(target) ? [target] : [];
-  const groupNumber = grouper(scan);
-  const secrets = [];
+  const { true: secrets = [], false: plain = [] } = Object.groupBy([...scan.fields, ...stranger], (element) => `${isSensitive(element, scan.rules)}`);
+  const numbers = groupNumbers(scan, plain);
   /** @type {Map<number, {index: number, members: Element[]}>} */
   const groups = new Map();
   /** @type {Map<Element, number>} */
   const groupOf = new Map();
-  for (const element of [...scan.fields, ...stranger]) {
-    if (isSensitive(element, rules)) {
-      secrets.push(element);
-      continue;
-    }
-    const number = element === stranger[0] ? 0 : groupNumber(element);
+  for (const [i, element] of plain.entries()) {
+    const number = element === stranger[0] ? 0 : numbers[i];
     const group = groups.get(number) ?? { index: groups.size, members: [] };
     groups.set(number, group);
     group.members.push(element);
     groupOf.set(element, group.index);
   }
-  if (groups.size > MAX_LOOKUPS) throw 'too_large';
 
   scan.unsure = scan.unsure.filter((element) => matches(element, ':defined'));
   const holdsSecret = secretTest(scan, secrets);
@@ -126,7 +150,6 @@ export function survey(held, text, rules, node, budget) {
   if (needsRoles && held.length === 0) held.push(get(document, 'documentElement'));
   held.boxes = boxesOfAsked(held);
   return {
-    ...located,
     secrets: secrets.filter((element) => element !== stranger[0]).length,
     stranger: stranger.length > 0,
     groups: summaries,
@@ -134,11 +157,6 @@ export function survey(held, text, rules, node, budget) {
     needsRoles,
     shortlist: shortlist(held, groupOf, budget),
   };
-}
-
-/** @param {Element} element */
-function isShown(element) {
-  return hasBox(element, { visibilityProperty: true, contentVisibilityAuto: true });
 }
 
 /** @param {Surveyed} held */
