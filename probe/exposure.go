@@ -215,7 +215,7 @@ func (w *view) readRoles(ctx context.Context, roleOf runtime.RemoteObjectID, gro
 			Exposed bool
 		}
 	}
-	err = w.world.Call(ctx, &result, "readRoles", roleOf, boxlessFields)
+	err = w.world.Call(ctx, &result, "readRoles", boxlessFields, roleOf)
 	for _, u := range result.Unasked {
 		unasked = append(unasked, verdict{role: redact.RoleOf(u.Role), exposed: u.Exposed})
 	}

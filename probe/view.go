@@ -199,7 +199,7 @@ func (w *view) look(ctx context.Context, surveying bool) error {
 	}
 	call := w.world.Prepare("search", selector, redact.Sensitive(), w.named)
 	if surveying {
-		call = w.world.Prepare("survey", selector, redact.Sensitive(), w.named, MaxDetails)
+		call = w.world.Prepare("survey", selector, redact.Sensitive(), MaxDetails, w.named)
 	}
 	_, items, err := script.Items(ctx, w.Client(), call, w.Group())
 	if err != nil {

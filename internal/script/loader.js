@@ -48,14 +48,12 @@ export function putText(index, piece) {
 /**
  * Calls one of the library's functions, if the held document is still current.
  * @this {Held}
- * @param {string} key
- * @param {string} name
- * @param {boolean} asJSON
- * @param {unknown[]} args
+ * @param {[string, string, boolean, ...unknown[]]} call
+ * @param {unknown[]} objects
  * @returns {unknown}
  */
-export function dispatch(key, name, asJSON, ...args) {
+export function dispatch([key, name, asJSON, ...data], ...objects) {
   if (!this.isCurrent()) throw 'changed';
-  const result = Reflect.get(globalThis, Symbol.for(key)).exports[name](this, ...args);
+  const result = Reflect.get(globalThis, Symbol.for(key)).exports[name](this, ...data, ...objects);
   return asJSON ? JSON.stringify(result ?? null) : result;
 }

@@ -3,6 +3,7 @@ package script
 import (
 	"context"
 	_ "embed"
+	"slices"
 	"sync"
 
 	"github.com/mafredri/cdp"
@@ -75,13 +76,19 @@ func (w *World) Install(ctx context.Context, modules ...string) error {
 }
 
 // Prepare returns a call to an installed function, for Items. The function gets
-// the held document and then args.
+// the held document and then args, of which any remote objects must come last.
 func (w *World) Prepare(name string, args ...any) *runtime.CallFunctionOnArgs {
 	return w.prepare(name, false, args)
 }
 
 func (w *World) prepare(name string, asJSON bool, args []any) *runtime.CallFunctionOnArgs {
-	return dispatch.On(w.Held, append([]any{w.Library.key, name, asJSON}, args...)...)
+	// The browser compiles each argument as a script, so the data goes as one.
+	data := []any{w.Library.key, name, asJSON}
+	first := slices.IndexFunc(args, func(arg any) bool { _, ok := arg.(runtime.RemoteObjectID); return ok })
+	if first < 0 {
+		first = len(args)
+	}
+	return dispatch.On(w.Held, append([]any{append(data, args[:first]...)}, args[first:]...)...)
 }
 
 // Call calls an installed function and decodes its result.

@@ -100,10 +100,10 @@ function boxlessByName(unsure) {
  * @param {Surveyed} held
  * @param {string} text
  * @param {import('./fields.js').Rules} rules
- * @param {Node | 'focused' | null} node
  * @param {number} budget
+ * @param {Node | 'focused' | null} node
  */
-export function survey(held, text, rules, node, budget) {
+export function survey(held, text, rules, budget, node) {
   return search(held, text, rules, node, () => count(held, budget));
 }
 
@@ -176,10 +176,10 @@ export function isIntact(held) {
  * Reads roles that no look-up may or can give, with the console's
  * getAccessibleRole. That is quick only while the accessibility cache is held.
  * @param {Surveyed} held
- * @param {(element: Element) => string | null | undefined} roleOf
  * @param {number[]} boxlessFields Indexes of asked elements that have a field's role.
+ * @param {(element: Element) => string | null | undefined} roleOf
  */
-export function readRoles(held, roleOf, boxlessFields) {
+export function readRoles(held, boxlessFields, roleOf) {
   const names = new Set(boxlessFields.map((index) => held[index]).map((asked) => asked instanceof Element && get(asked, 'localName')));
   // If the caller drops the cache meanwhile, each call rebuilds it. Do not hold the page for that.
   const deadline = performance.now() + 2000;
