@@ -46,9 +46,15 @@ type sight struct {
 	Reach []float64 `json:"reach"`
 }
 
-// inspect gets the details of a frame's winners. The call also proves that the
-// document is still the one that was surveyed, so it is made even for none.
+// inspect gets the details of a frame's winners. With or without any, it proves
+// that the document is still the one that was surveyed.
 func (w *view) inspect(ctx context.Context, winners []entry) ([]detail, error) {
+	if len(winners) == 0 {
+		return nil, w.doc.Verify(ctx)
+	}
+	if err := w.world.Install(ctx, "inspect"); err != nil {
+		return nil, err
+	}
 	ids := make([]int, len(winners))
 	for i, e := range winners {
 		ids[i] = e.ID
@@ -64,7 +70,7 @@ func (w *view) inspect(ctx context.Context, winners []entry) ([]detail, error) {
 		details[i].entry = winners[i]
 	}
 	// A document above that fails is reported as unavailable. The fields stand.
-	for inner := w; len(details) > 0 && inner.place != nil && inner.parent.ok(); inner = inner.parent {
+	for inner := w; inner.place != nil && inner.parent.ok(); inner = inner.parent {
 		seen, err := inner.carry(ctx, details)
 		if err != nil {
 			inner.parent.fail(ctx, err)

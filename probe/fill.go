@@ -90,7 +90,7 @@ func (v *visit) compare(want string) FillCheck {
 // compare sends want to the frame only if a field there may be compared with it.
 // For the top frame, the first call is also the check that it has not changed.
 func (w *view) compare(ctx context.Context, want string, hasTarget, hasFocus bool) (result FillCheck, err error) {
-	if err := w.world.Install(ctx, w.visit.modules()...); err != nil {
+	if err := w.world.Install(ctx, "compare"); err != nil {
 		return result, err
 	}
 	err = w.world.Call(ctx, &result, "previewFill", hasTarget, hasFocus)

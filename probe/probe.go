@@ -75,7 +75,7 @@ func (w *view) catchUp(ctx context.Context) error {
 	if w.enter(ctx); !w.searched() {
 		return cmp.Or(w.failure(), wire.ErrTimeout)
 	}
-	if err := w.world.Install(ctx, w.visit.modules()...); err != nil {
+	if err := w.world.Install(ctx, "survey"); err != nil {
 		return err
 	}
 	if err := w.look(ctx, true); err != nil {

@@ -134,26 +134,27 @@ func (w *view) search(ctx context.Context) error {
 	if err := w.visit.stamp.Check(w.Frame, w.doc); err != nil {
 		return err
 	}
-	modules := []string{"locate"}
-	if w.eager {
-		modules = w.visit.modules()
-	}
-	if err := w.world.Install(ctx, modules...); err != nil {
+	if err := w.world.Install(ctx, w.firstModules()...); err != nil {
 		return err
 	}
-	residents.Put(w.LoaderID(), resident{w.worldID, w.world.Installed()})
 	if err := w.look(ctx, surveying); err != nil {
 		return err
 	}
 	return w.openClosedRoots(ctx, surveying)
 }
 
-// modules lists what a frame needs for both stages.
-func (v *visit) modules() []string {
-	if v.counting {
+// firstModules lists what to install on entering. Most child frames never reach
+// the second stage, and the top frame saves a round trip by getting all at once.
+func (w *view) firstModules() []string {
+	switch top := w.parent == nil; {
+	case top && w.visit.counting:
 		return []string{"survey", "inspect"}
+	case top:
+		return []string{"compare"}
+	case w.eager && w.visit.counting:
+		return []string{"survey"}
 	}
-	return []string{"compare"}
+	return []string{"locate"}
 }
 
 // resident is an isolated world that an earlier call has used.
@@ -165,6 +166,13 @@ type resident struct {
 // residents saves a round trip on a document seen before. A loader id is a random
 // token, and epoch.Hold refuses an id that has gone stale.
 var residents wire.Memo[network.LoaderID, resident]
+
+// remember notes the frame's world for later calls.
+func (w *view) remember() {
+	if w.searched() {
+		residents.Put(w.LoaderID(), resident{w.worldID, w.world.Installed()})
+	}
+}
 
 func (w *view) hold(ctx context.Context) (err error) {
 	if r, known := residents.Get(w.LoaderID()); known {

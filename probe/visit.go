@@ -180,6 +180,9 @@ func (v *visit) confirm() {
 
 // leave gives back all that the visit took.
 func (v *visit) leave() {
+	for _, w := range v.views {
+		w.remember()
+	}
 	v.beforeDetach.Wait()
 	v.tab.Close(v.work)
 	v.cleanup.Wait()

@@ -39,7 +39,7 @@ func timed(work func()) time.Duration {
 // race runs the contenders in turn, round after round, and returns each one's
 // median in milliseconds. The first round warms up and does not count.
 func race(contenders ...contender) []float64 {
-	const fewest, most, budget = 5, 61, 12 * time.Second
+	const fewest, most, budget = 5, 61, 8 * time.Second
 	times := make([][]time.Duration, len(contenders))
 	for round, start := 0, time.Now(); round <= fewest || round <= most && time.Since(start) < budget; round++ {
 		for i, run := range contenders {

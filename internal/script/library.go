@@ -12,8 +12,8 @@ import (
 // Library is a set of ES modules, ready to be installed in isolated worlds.
 //
 // A module may use only `import { a, b } from './file.js';` and `export` before
-// a function or a const. Exported names share one space. A comment has lines to
-// itself, and no string spans lines.
+// a function or a const. Exported names share one space. Apart from an inline
+// @type, a comment has lines to itself. No string spans lines.
 type Library struct {
 	key     string // names the library in a world, so that two versions never meet
 	modules map[string]module
@@ -26,6 +26,7 @@ type module struct {
 
 var (
 	importLine = regexp.MustCompile(`import (\{[^}]*\}) from '\./(\w+)\.js';`)
+	inlineType = regexp.MustCompile(`/\*\* @type .*? \*/ ?`)
 	exportLine = regexp.MustCompile(`(?m)^export ((?:function|const) (\w+))`)
 )
 
@@ -83,7 +84,7 @@ func (l *Library) missing(have []string, name string) (source string, after []st
 func strip(source string) string {
 	var kept []string
 	for line := range strings.Lines(source) {
-		line = strings.TrimSpace(line)
+		line = strings.TrimSpace(inlineType.ReplaceAllString(line, ""))
 		comment := strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/**") || strings.HasPrefix(line, "*")
 		if line != "" && !comment {
 			kept = append(kept, line)
