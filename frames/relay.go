@@ -103,6 +103,7 @@ func (r *relay) attach(ctx context.Context, id target.ID) (*rpcc.Conn, error) {
 func (r *relay) send(pipe *wire.Pipe, id target.SessionID, request rpcc.Request) {
 	message, err := json.Marshal(request)
 	if err == nil {
+		//nolint:staticcheck // deprecated for flattened sessions, which rpcc lacks
 		err = r.root.Target.SendMessageToTarget(pipe.Context(), target.NewSendMessageToTargetArgs(string(message)).SetSessionID(id))
 	}
 	switch meaning := wire.Classify(err); {

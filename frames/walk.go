@@ -94,7 +94,7 @@ func (w *walk) readTop() {
 	describe := sync.OnceValue(func() target.Info {
 		info, err := w.tab.info(w.ctx)
 		w.locked(err, func() {
-			if err == nil && info.Type != "browser" {
+			if err == nil && !isFatal(context.Cause(w.ctx)) {
 				top(page.FrameID(info.TargetID))
 			}
 		})

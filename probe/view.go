@@ -62,7 +62,7 @@ type survey struct {
 	Places         []*place
 	FocusBelow     bool
 	HasFocus       bool
-	Loading        bool
+	Unparsed       bool
 	placeOf        map[page.FrameID]*place
 
 	Secrets    int
@@ -226,8 +226,8 @@ func (w *view) look(ctx context.Context, surveying bool) error {
 		return errBadSelector
 	case surveying && !found.sound():
 		return wire.ErrProtocol
-	case found.Loading && found.Matches+found.Secrets+len(found.Groups)+len(found.Places) == 0:
-		return frames.ErrNotLoaded // what has been parsed so far says nothing of the rest
+	case found.Unparsed:
+		return frames.ErrNotLoaded
 	}
 	w.found = found
 	return nil

@@ -27,7 +27,7 @@ func typeInto(ctx context.Context, client *cdp.Client, selector, text string) (b
 	}
 	field, err := client.DOM.QuerySelector(ctx, dom.NewQuerySelectorArgs(document.Root.NodeID, selector))
 	if err != nil || client.DOM.Focus(ctx, dom.NewFocusArgs().SetNodeID(field.NodeID)) != nil {
-		return false, nil //nolint:nilerr // the diagnosis says why
+		return false, nil // the diagnosis says why
 	}
 	state := func() (probe.FillCheck, error) { return probe.CheckFill(ctx, client, probe.Selector(selector), "") }
 	if before, err := state(); err != nil || before.Focus != redact.FocusTarget {

@@ -35,6 +35,22 @@ func ExampleDiagnose() {
 	// [readonly] <nil>
 }
 
+// chromedp takes a frame's newest execution context for its main one, even if it
+// is an isolated world. docs/integrations.md states what follows from that.
+func TestAfterAProbeOnlyPollLosesThePagesVariables(t *testing.T) {
+	ctx, cancel := launch()
+	defer cancel()
+	field := chromedp.CSS("input")
+	bt.Check(t, chromedp.Do(ctx, chromedp.Navigate(bt.URL("a", `<input><script>var own = 1</script>`))))
+	bt.Must(withchromedp.Diagnose(ctx, bt.Must(chromedp.Run(ctx, chromedp.Nodes(field)))[0]))
+	bt.Check(t, chromedp.Do(ctx, chromedp.WaitVisible(field), chromedp.SendKeys(field, "a")))
+	const both = `document.querySelector('input').value + ' ' + typeof own`
+	evaluated, polled := bt.Must(chromedp.Run(ctx, chromedp.Evaluate[string](both))), bt.Must(chromedp.Run(ctx, chromedp.Poll[string](both)))
+	if evaluated != "a number" || polled != "a undefined" {
+		t.Errorf("Evaluate gave %q, and Poll %q", evaluated, polled)
+	}
+}
+
 func TestCases(t *testing.T) {
 	drivertest.Run(t, func(t *testing.T, isolated bool) drivertest.Tab {
 		ctx, cancel := launch(chromedp.Flag(drivertest.IsolationFlags(isolated), true))

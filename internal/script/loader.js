@@ -54,6 +54,10 @@ export function putText(index, piece) {
  */
 export function dispatch([key, name, asJSON, ...data], ...objects) {
   if (!this.isCurrent()) throw 'changed';
-  const result = Reflect.get(globalThis, Symbol.for(key)).exports[name](this, ...data, ...objects);
-  return asJSON ? JSON.stringify(result ?? null) : result;
+  try {
+    const result = Reflect.get(globalThis, Symbol.for(key)).exports[name](this, ...data, ...objects);
+    return asJSON ? JSON.stringify(result ?? null) : result;
+  } catch (error) {
+    throw error instanceof RangeError ? 'too_large' : error; // nested deeper than the stack
+  }
 }

@@ -56,7 +56,7 @@ function isEditor(element) {
 export function isField(element) {
   if (isTextControl(element) || element instanceof HTMLSelectElement) return true;
   if (matches(element, 'input[type=hidden i]')) return false;
-  if (FIELD_ROLES.includes(tokensOf(element, 'role')[0])) return true;
+  if (FIELD_ROLES.includes(tokensOf(element, 'role')[0] ?? '')) return true;
   return !(element instanceof HTMLInputElement) && isEditor(element);
 }
 

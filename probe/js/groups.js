@@ -88,7 +88,9 @@ export function grouper(scan, exact) {
     let state = 'shown';
     if (!isShown(element)) {
       const { display, visibility } = getComputedStyle(element);
-      state = display === 'contents' ? `#${serial++}` : `${visibility} ${hasBox(element)} ${hasBox(element, { contentVisibilityAuto: true })}`;
+      // With display:contents it has no box of its own to judge by.
+      const boxed = display === 'contents' ? (chainOf(element).find((above) => getComputedStyle(above).display !== 'contents') ?? element) : element;
+      state = `${display} ${visibility} ${hasBox(boxed)} ${hasBox(boxed, { contentVisibilityAuto: true })}`;
     }
     return numberOf(`${contextOf(parentOf(element))} ${kind} ${shape} ${disabled} ${state} ${hasInertStyle(element)}`);
   };
@@ -123,7 +125,7 @@ export function secretTest(scan, secrets) {
   secrets.forEach(mark);
   // A name is also built from descendants, and from what they refer to in turn.
   for (let pass = 0; pass < 2; pass++) scan.referrers.filter(drawsOnSecret).forEach(mark);
-  return (element) => holders.has(element) || drawsOnSecret(element) || chainOf(element).some((above) => above instanceof HTMLLabelElement && holders.has(above));
+  return (element) => holders.has(element) || drawsOnSecret(element);
 }
 
 /**

@@ -199,7 +199,8 @@ export function search(held, text, rules, node, more) {
     places: children.map(({ owner, order }) => place(held, owner, order)),
     focusBelow: active !== null && scan.owners.includes(active),
     hasFocus: get(document, 'hasFocus').call(document),
-    loading: get(document, 'readyState') === 'loading',
+    // What has been parsed so far says nothing of the rest.
+    unparsed: get(document, 'readyState') === 'loading' && scan.fields.length + scan.matched.length + children.length === 0,
     ...more?.(scan),
   };
   return [JSON.stringify(result), ...children.map(({ inner }) => inner)];

@@ -8,7 +8,7 @@ import { search } from './locate.js';
 import { ariaHiddenAt, inertAt, isBehindModal } from './states.js';
 
 /**
- * @typedef {import('./locate.js').Held & {listed: Element[], unasked: Element[], boxes: string}} Surveyed
+ * @typedef {import('./locate.js').Held & {listed: Element[], unasked: Element[], boxless: Map<number, Element[]>, boxes: string}} Surveyed
  */
 
 // docs/limits.md states these. The browser visits every shadow root on each look-up,
@@ -18,18 +18,23 @@ const EXACT_COST = 25000;
 const EXACT_COST_PER_ELEMENT = 6;
 
 /**
+ * @param {import('./locate.js').Scan} scan
+ * @param {number} lookUps
+ */
+function lookUpCost(scan, lookUps) {
+  return lookUps * (100 + scan.roots.length);
+}
+
+/**
  * Groups fields exactly if the look-ups would cost well under a read of the whole tree.
  * @param {import('./locate.js').Scan} scan
  * @param {Element[]} fields
  * @returns {number[]} Each field's group.
  */
 function groupNumbers(scan, fields) {
-  const costOf = (/** @type {number[]} */ numbers) => new Set(numbers).size * (100 + scan.roots.length);
   const exact = fields.map(grouper(scan, true));
-  if (costOf(exact) <= Math.min(MAX_COST, Math.max(EXACT_COST, EXACT_COST_PER_ELEMENT * scan.elements))) return exact;
-  const coarse = fields.map(grouper(scan, false));
-  if (costOf(coarse) > MAX_COST) throw 'too_large';
-  return coarse;
+  const allowance = Math.min(MAX_COST / 2, Math.max(EXACT_COST, EXACT_COST_PER_ELEMENT * scan.elements));
+  return lookUpCost(scan, new Set(exact).size) <= allowance ? exact : fields.map(grouper(scan, false));
 }
 
 /**
@@ -84,15 +89,17 @@ function shortlist(held, groupOf, budget) {
 }
 
 /**
- * Custom elements with display:contents have no role that script can read, so
- * the tree is asked about one of each name. So it is for all of them on a page
- * where an element's id hides the console's getAccessibleRole.
- * @param {Element[]} unsure
+ * An element with no box has no role that script can read, yet it is exposed if it
+ * has display:contents or is a canvas's content. So the tree is asked about one of
+ * each group of those, and of all on a page where an element's id hides the
+ * console's getAccessibleRole.
+ * @param {import('./locate.js').Scan} scan
  */
-function boxlessByName(unsure) {
+function boxlessGroups(scan) {
   const hidden = 'getAccessibleRole' in globalThis;
-  const boxless = unsure.filter((element) => hidden || (!hasBox(element) && getComputedStyle(element).display === 'contents'));
-  return [...Map.groupBy(boxless, (element) => get(element, 'localName')).values()];
+  const mayBeExposed = (/** @type {Element} */ element) => getComputedStyle(element).display === 'contents' || matches(element, 'canvas *');
+  const boxless = scan.unsure.filter((element) => hidden || (!hasBox(element) && mayBeExposed(element)));
+  return boxless.length > 0 ? [...Map.groupBy(boxless, grouper(scan, false)).values()] : [];
 }
 
 /**
@@ -141,10 +148,12 @@ function count(held, budget) {
     const ask = element ? held.push(element) - 1 : -1;
     return { size: members.length, ask, stranger: number === 0, shown: isShown(members[0]) };
   });
-  for (const members of boxlessByName(scan.unsure)) {
+  held.boxless = new Map();
+  for (const members of boxlessGroups(scan)) {
     const element = spokesman(members, holdsSecret);
-    if (element) held.push(element);
+    if (element) held.boxless.set(held.push(element) - 1, members);
   }
+  if (lookUpCost(scan, held.length) > MAX_COST) throw 'too_large';
   const needsRoles = scan.unsure.length + held.unasked.length > 0;
   // A look-up builds the cache that readRoles needs. The root's holds no text.
   if (needsRoles && held.length === 0) held.push(get(document, 'documentElement'));
@@ -180,13 +189,13 @@ export function isIntact(held) {
  * @param {(element: Element) => string | null | undefined} roleOf
  */
 export function readRoles(held, boxlessFields, roleOf) {
-  const names = new Set(boxlessFields.map((index) => held[index]).map((asked) => asked instanceof Element && get(asked, 'localName')));
+  const vouched = new Set(boxlessFields.flatMap((index) => held.boxless.get(index) ?? []));
   // If the caller drops the cache meanwhile, each call rebuilds it. Do not hold the page for that.
   const deadline = performance.now() + 2000;
   const found = held.scan.unsure.filter((element) => {
     if (performance.now() > deadline) throw 'too_large';
     const role = typeof roleOf === 'function' && roleOf(element);
-    return role ? FIELD_ROLES.includes(role) : names.has(get(element, 'localName'));
+    return role ? FIELD_ROLES.includes(role) : vouched.has(element);
   });
   held.confirmed = new Set([...(held.confirmed ?? []), ...found]);
   return {

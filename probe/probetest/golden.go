@@ -80,11 +80,11 @@ func steady(report probe.ControlProbe, keep []Keep) probe.ControlProbe {
 // readGolden reads a report. The decoder's own errors would quote the file.
 func readGolden(path string) (report probe.ControlProbe, err error) {
 	const maxBytes = 1 << 20
-	file, err := os.Open(path) //nolint:gosec // the test names its own file
+	file, err := os.Open(path)
 	if err != nil {
 		return report, err
 	}
-	defer file.Close() //nolint:errcheck // it was only read
+	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
 	if err != nil {
 		return report, err

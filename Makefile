@@ -1,0 +1,54 @@
+GOLANGCI := $(CURDIR)/.tools/golangci-lint-v2.15.0
+PLAYWRIGHT := integrations/testdata/node_modules
+WIDGETS := probe/testdata/widgets
+
+# One package at a time: some tests check that a call returns on time.
+GOTEST := go test -race -count=1 -p 1
+
+.PHONY: demo test browser lint integrations widgets consumer soak bench
+
+demo: browser
+	go run ./examples/failedfill
+
+test: browser
+	$(GOTEST) ./...
+
+# Finds Chrome or Chromium, or installs it.
+browser:
+	@go run ./internal/cmd/browser
+
+lint: $(GOLANGCI) .ci/node_modules
+	$(GOLANGCI) run ./...
+	cd integrations && $(GOLANGCI) run ./...
+	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs --max-warnings 0 .
+	.ci/node_modules/.bin/tsc --checkJs --project .ci
+
+integrations: browser $(PLAYWRIGHT)
+	cd integrations && PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" \
+		PLAYWRIGHT_CLI_PATH="$(CURDIR)/$(PLAYWRIGHT)/playwright-core/cli.js" $(GOTEST) ./...
+
+widgets: browser $(WIDGETS)/dist
+	$(GOTEST) -tags widgets -run Widgets ./probe
+
+# Uses the last commit, as a user would get it.
+consumer: browser
+	go test -count=1 -tags consumer ./internal/consumer
+
+soak: browser
+	CONTROLPROBE_SOAK=1 $(GOTEST) -timeout 60m ./probe
+	go test -run '^$$' -fuzz FuzzParsePublic -fuzztime 60s ./redact
+
+bench: browser $(PLAYWRIGHT) $(WIDGETS)/dist
+	cd integrations && go test -run '^$$' -bench . -benchtime 1x -timeout 30m ./bench
+
+$(GOLANGCI):
+	GOBIN="$(dir $@)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
+	mv "$(dir $@)golangci-lint" "$@"
+
+.ci/node_modules $(PLAYWRIGHT) $(WIDGETS)/node_modules: %/node_modules: %/package-lock.json
+	cd $* && npm ci --no-audit --no-fund --ignore-scripts
+	@touch $@
+
+$(WIDGETS)/dist: $(WIDGETS)/node_modules $(WIDGETS)/widgets.js
+	cd $(WIDGETS) && npm run --silent build
+	@touch $@
