@@ -66,7 +66,10 @@ func TestHugePages(t *testing.T) {
 		"nested roots": {nested(`at = at.attachShadow({mode: 'open'}).appendChild(document.createElement('div'))`), probe.Counts{Other: 1}, "inert@1001"},
 		"elements":     {strings.Repeat(`<p><b></b><i></i><span></span></p>`, bt.Rounds(10000, 50000)) + field, probe.Counts{Inputs: 1}, ""},
 		"fields":       {strings.Repeat(`<p><input></p>`, bt.Rounds(3000, 10000)) + field, probe.Counts{Inputs: bt.Rounds(3001, 10001), Omitted: bt.Rounds(2993, 9993)}, ""},
-		"value":        {`<input id=target hidden>` + build(`target.value = 'CANARY 78 '.repeat(1e6)`), probe.Counts{Other: 1}, "not_rendered"},
+		"shown value":  {field + build(fmt.Sprintf(`target.value = 'CANARY 78 '.repeat(%d)`, bt.Rounds(1e4, 1e6))), probe.Counts{Inputs: 1}, ""},
+		"components": {field + strings.Repeat(`<x-a></x-a>`, bt.Rounds(1000, 10000)) + define("x-a", `this.attachShadow({mode: 'open'}).innerHTML = '<input>'`),
+			probe.Counts{Inputs: bt.Rounds(1001, 10001), Omitted: bt.Rounds(993, 9993)}, ""},
+		"value": {`<input id=target hidden>` + build(`target.value = 'CANARY 78 '.repeat(1e6)`), probe.Counts{Other: 1}, "not_rendered"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := bt.Open(t, c.html)

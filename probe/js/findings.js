@@ -90,8 +90,6 @@ export function clickFindings(chain, sight, scrolls, shared) {
   /** @type {Depths} */
   const depths = {};
   const lost = { shown: null, reach: null, depths };
-  if (shared.not_rendered >= 0) return lost;
-
   const deaf = inheritedAt(chain, (style) => style.pointerEvents === 'none');
   // A click that falls through to the element's label still focuses it.
   depths.no_pointer_events = deaf >= 0 && chain[deaf + 1] && leadsTo(chain[deaf + 1], element) ? -1 : deaf;

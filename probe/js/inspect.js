@@ -2,10 +2,10 @@
 // the strings are tag names and CSS keywords, which Go checks against its lists.
 
 import { boundsOf, mapperOf } from './boxes.js';
-import { activeElement, attribute, chainOf, get, isInDocument } from './dom.js';
+import { activeElement, attribute, chainOf, get, hasBox, isInDocument } from './dom.js';
 import { isSensitive } from './fields.js';
 import { clickBox, clickFindings, fieldFindings, sharedFindings } from './findings.js';
-import { isTrue } from './states.js';
+import { ariaHiddenAt, isTrue } from './states.js';
 
 /**
  * @typedef {import('./survey.js').Surveyed} Surveyed
@@ -61,13 +61,14 @@ function probeInput(scan, element, scrolls, evenSensitive) {
   const own = fieldFindings(chain);
   const shared = sharedFindings(scan, chain);
   // A wrapper with display:contents has no box to be right or wrong.
-  const box = own.not_editable >= 0 && getComputedStyle(element).display === 'contents' ? null : clickBox(element);
+  const boxless = shared.not_rendered >= 0 || (own.not_editable >= 0 && getComputedStyle(element).display === 'contents');
+  const box = boxless ? null : clickBox(element);
   const { depths, ...sight } = clickFindings(chain, { shown: box, reach: box }, scrolls, shared);
   const seen = { sensitive, sight, findings: observed(own, shared, depths) };
   if (sensitive) return seen;
 
   const has = (/** @type {string[]} */ ...names) => names.some((name) => attribute(element, name));
-  const [left, top, right, bottom] = shared.not_rendered < 0 ? boundsOf(element) : [0, 0, 0, 0];
+  const [left, top, right, bottom] = boxless ? [0, 0, 0, 0] : boundsOf(element);
   return {
     ...seen,
     tag: tagOf(element),
@@ -106,6 +107,11 @@ export function carry(held, id, sights, scrolls) {
   const owner = held.frames?.[id];
   if (!owner || !isInDocument(owner)) return null;
   const chain = chainOf(owner);
+  if (!hasBox(owner)) {
+    // Reading the styles of a hidden frame's element would make the browser render the frame.
+    const findings = observed({ not_rendered: 0, aria_hidden: ariaHiddenAt(chain) });
+    return sights.map(() => ({ sight: { shown: null, reach: null }, findings }));
+  }
   const shared = sharedFindings(held.scan, chain);
   const style = getComputedStyle(owner);
   const inset = [owner.clientLeft + parseFloat(style.paddingLeft), owner.clientTop + parseFloat(style.paddingTop)];

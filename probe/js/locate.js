@@ -162,11 +162,12 @@ export function focusedIn(scan) {
  */
 export function place(held, owner, order = held.scan.owners.indexOf(owner)) {
   if (!isInDocument(owner)) return null;
-  const { width, height } = owner.getBoundingClientRect();
+  // Measuring what is hidden would lay it out, and so change the frame inside.
+  const { width, height } = owner.checkVisibility({ visibilityProperty: true }) ? owner.getBoundingClientRect() : { width: 0, height: 0 };
   return {
     id: (held.frames ??= []).push(owner) - 1,
     order: order < 0 ? held.scan.owners.length : order,
-    area: owner.checkVisibility({ visibilityProperty: true }) ? width * height : 0,
+    area: width * height,
     focused: owner === activeElement(),
     scrolls: !/^(no|noscroll|off)$/i.test(owner.getAttribute('scrolling') ?? ''),
   };

@@ -31,7 +31,7 @@
 
   window.person = {
     // Scrolls what a wheel can scroll, to put the field at a fraction of each
-    // scroller, and returns where its middle is then.
+    // scroller, and returns where its middle is then, or null.
     async aim([fraction, mayScroll]) {
       const inner = isFrame && (await askChild('aim', [fraction, mayScroll && subject.scrolling !== 'no']));
       const middle = () => {
@@ -41,15 +41,18 @@
       };
       for (let above = parentOf(subject); above && above !== document.documentElement; above = parentOf(above)) {
         const style = getComputedStyle(above);
-        const { x, y, width, height } = above.getBoundingClientRect();
+        const { x, y, width } = above.getBoundingClientRect();
         const scale = width / above.offsetWidth || 1;
-        if (/auto|scroll/.test(style.overflowX)) above.scrollLeft += (middle()[0] - x - width / 2) / scale;
-        if (/auto|scroll/.test(style.overflowY)) above.scrollTop += (middle()[1] - y - height * fraction) / scale;
+        if (/auto|scroll/.test(style.overflowX)) above.scrollLeft += (middle()[0] - x) / scale - above.clientLeft - above.clientWidth / 2;
+        if (/auto|scroll/.test(style.overflowY)) above.scrollTop += (middle()[1] - y) / scale - above.clientTop - above.clientHeight * fraction;
       }
       if (mayScroll && getComputedStyle(document.documentElement).overflow !== 'hidden') {
         scrollBy(middle()[0] - innerWidth / 2, middle()[1] - innerHeight * fraction);
       }
-      return middle();
+      // A person can aim only at something with a size, inside the window.
+      const [x, y] = middle();
+      const inSight = x >= 0 && y >= 0 && x < innerWidth && y < innerHeight && subject.getBoundingClientRect().width > 0;
+      return inSight && inner !== null ? [x, y] : null;
     },
     async typed() {
       return isFrame ? askChild('typed') : (subject.value ?? subject.textContent).includes('§');
