@@ -57,16 +57,13 @@ func (w *view) origin() redact.Origin {
 // fill gives a frame its counts and controls. target is nil unless it is here.
 func (w *view) fill(frame *Frame, details []detail, target *TargetReport) {
 	counts := &Counts{Sensitive: w.found.Secrets}
-	add := func(group, n int) {
-		if w.verdicts[group].isInput() && !w.found.Groups[group].Stranger {
-			counts.Inputs += n
-		} else {
-			counts.Other += n
-		}
-	}
 	for i, g := range w.found.Groups {
-		if !g.Stranger || target != nil {
-			add(i, g.Size)
+		switch {
+		case g.Stranger && target == nil:
+		case w.verdicts[i].isInput() && !g.Stranger:
+			counts.Inputs += g.Size
+		default:
+			counts.Other += g.Size
 		}
 	}
 	if target != nil && w.found.Stranger && w.found.Sensitive {
@@ -74,27 +71,14 @@ func (w *view) fill(frame *Frame, details []detail, target *TargetReport) {
 	}
 
 	for _, d := range details {
-		isTarget := d.entry.ID == sensitiveTarget || d.entry.Relation == redact.RelationTarget
-		switch {
-		case d.entry.ID == sensitiveTarget:
+		if d.entry.ID == sensitiveTarget {
 			target.Findings = joinFindings(d.Findings, d.above)
-		// The page may have removed or masked a field since the survey.
-		case d.Gone:
-			add(d.entry.Group, -1)
-		case d.Sensitive:
-			add(d.entry.Group, -1)
-			counts.Sensitive++
-		default:
-			control := d.control(w.verdicts[d.entry.Group])
-			frame.Controls = append(frame.Controls, control)
-			if isTarget {
-				target.Findings = slices.Clone(control.Findings)
-			}
+			continue
 		}
-		if isTarget && d.Gone {
-			*target = TargetReport{Status: redact.StatusDetached, Matches: target.Matches}
-		} else if isTarget && d.Sensitive {
-			target.Status = redact.StatusSensitive
+		control := d.control(w.verdicts[d.entry.Group])
+		frame.Controls = append(frame.Controls, control)
+		if control.Relation == redact.RelationTarget {
+			target.Findings = slices.Clone(control.Findings)
 		}
 	}
 	counts.Omitted = counts.Inputs + counts.Other - len(frame.Controls)

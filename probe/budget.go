@@ -7,7 +7,7 @@ import (
 	"github.com/controlprobe/controlprobe/redact"
 )
 
-// entry is a field that could win a detail: see shortlist in js/survey.js.
+// entry is a field that could win a detail: see shortlist in js/shortlist.js.
 type entry struct {
 	ID       int
 	Group    int

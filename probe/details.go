@@ -66,7 +66,11 @@ func (w *view) inspect(ctx context.Context, winners []entry) ([]detail, error) {
 	if len(details) != len(winners) {
 		return nil, wire.ErrProtocol
 	}
-	for i := range details {
+	for i, d := range details {
+		// The page may have removed, masked or unmasked a field since the survey.
+		if d.Gone || d.Sensitive != (winners[i].ID == sensitiveTarget) {
+			return nil, errStale
+		}
 		details[i].entry = winners[i]
 	}
 	// A document above that fails is reported as unavailable. The fields stand.

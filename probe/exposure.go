@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strconv"
 	"sync"
@@ -46,15 +45,6 @@ func (v verdict) isInput() bool {
 func (v verdict) ignoredFor(reasons ...accessibility.AXPropertyName) bool {
 	return slices.ContainsFunc(v.reasons, func(r accessibility.AXPropertyName) bool { return slices.Contains(reasons, r) })
 }
-
-// sound reports whether the survey's indexes are in range.
-func (s survey) sound() bool {
-	return !slices.ContainsFunc(s.Groups, func(g group) bool { return g.Ask >= s.Asks }) &&
-		!slices.ContainsFunc(s.Shortlist, func(e entry) bool { return e.Group < 0 || e.Group >= len(s.Groups) })
-}
-
-// errStale means that the verdicts have shown a survey to be out of date.
-var errStale = errors.New("the survey is out of date")
 
 // startConsulting asks the accessibility tree about the survey's groups. Nothing
 // needs the answers until the report is assembled, so they share a round trip

@@ -57,7 +57,11 @@ func (w *view) record(err error) {
 	}
 }
 
-var errTopChanged = fmt.Errorf("top frame: %w", epoch.ErrChanged)
+var (
+	errTopChanged = fmt.Errorf("top frame: %w", epoch.ErrChanged)
+	// errStale means that a frame's fields have changed since its survey.
+	errStale = errors.New("the survey is out of date")
+)
 
 // isGone reports whether err means that a document is no longer there.
 func isGone(err error) bool {
@@ -69,6 +73,7 @@ var reasons = map[error]redact.Reason{
 	frames.ErrCrashed:    redact.ReasonCrashed,
 	frames.ErrDetached:   redact.ReasonDetached,
 	epoch.ErrChanged:     redact.ReasonDocumentChanged,
+	errStale:             redact.ReasonDocumentChanged,
 	frames.ErrNotLoaded:  redact.ReasonNotLoaded,
 	frames.ErrLoadFailed: redact.ReasonLoadFailed,
 	frames.ErrTooLarge:   redact.ReasonTooLarge,

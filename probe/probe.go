@@ -8,7 +8,6 @@ import (
 
 	"github.com/mafredri/cdp"
 
-	"github.com/controlprobe/controlprobe/epoch"
 	"github.com/controlprobe/controlprobe/internal/wire"
 )
 
@@ -50,14 +49,14 @@ func (v *visit) describe(round int) (ControlProbe, bool) {
 		if w == target.view && w.found.Sensitive && v.sensitiveFindings {
 			winners[i] = append(winners[i], entry{ID: sensitiveTarget})
 		}
-		if details[i], err = w.inspect(v.work, winners[i]); err != nil {
-			return err
+		details[i], err = w.inspect(v.work, winners[i])
+		if err == nil || errors.Is(err, errStale) {
+			var late error
+			w.verdicts, late = w.consulted()
+			err = cmp.Or(late, err)
 		}
-		if w.verdicts, err = w.consulted(); errors.Is(err, errStale) {
+		if errors.Is(err, errStale) && round < maxRounds {
 			w.consulted, err = nil, nil
-			if round >= maxRounds {
-				err = epoch.ErrChanged // its fields never hold still
-			}
 		}
 		return err
 	})

@@ -161,8 +161,9 @@ func checkRequestSizes(t *testing.T, traffic *bt.Recording) {
 
 func TestAFieldThatChangesBeforeItsDetail(t *testing.T) {
 	for script, want := range map[string]string{
-		`target.remove()`:          "(detached)",
-		`target.type = 'password'`: "(sensitive)",
+		`target.remove()`: "(not_found)",
+		`target.outerHTML = '<input id=target type=password>'`: "(sensitive)",
+		`target.type = 'password'`:                             "(sensitive)",
 	} {
 		p := bt.Open(t, inputs(1)+field)
 		other := bt.Dial(t, p.Socket())
@@ -179,6 +180,15 @@ func TestAFieldThatChangesBeforeItsDetail(t *testing.T) {
 		equal(t, script, findings(report), want)
 		equal(t, script+": details", details(report), "text")
 	}
+}
+
+func TestFieldsThatNeverHoldStillAreNotReportedEmpty(t *testing.T) {
+	p := bt.Open(t, field)
+	other := bt.Dial(t, p.Socket())
+	p.Tap.Hook(func(string) bt.Fate {
+		other.Eval(`target.replaceWith(target.cloneNode())`)
+		return bt.Pass
+	}, func() { equal(t, "states", states(look(t, p)), "document_changed") })
 }
 
 func TestAGroupOutlivesItsSpokesman(t *testing.T) {

@@ -2,8 +2,8 @@
 // names it when it describes the host. That also sends the host's attributes, so
 // likely hosts are asked first, and those that may mirror a value last.
 
-import { closedRoots } from './dom.js';
-import { mayHost, query } from './locate.js';
+import { closedRoots, query } from './dom.js';
+import { mayHost } from './locate.js';
 
 /** @typedef {import('./locate.js').Held} Held */
 

@@ -2,8 +2,7 @@
 
 import { boundsOf, contains, pointIn } from './boxes.js';
 import { clipsOf, through } from './clips.js';
-import { chainOf, get, matches, shadowOf } from './dom.js';
-import { stackAt } from './states.js';
+import { chainOf, get, matches, shadowOf, stackAt } from './dom.js';
 
 /**
  * @typedef {import('./boxes.js').Box} Box

@@ -92,3 +92,43 @@ export function activeElement() {
   for (let inner; active && (inner = shadowOf(active)?.activeElement); ) active = inner;
   return active;
 }
+
+/**
+ * @param {Document | ShadowRoot} root
+ * @param {string} selector
+ * @returns {NodeListOf<Element>}
+ */
+export function query(root, selector) {
+  return Object.getPrototypeOf(root).querySelectorAll.call(root, selector);
+}
+
+/**
+ * What a click at a point would meet, topmost first, as the tree that holds
+ * node sees it.
+ * @param {Node} node
+ * @param {number} x
+ * @param {number} y
+ * @returns {Element[]}
+ */
+export function stackAt(node, x, y) {
+  const root = get(node, 'getRootNode').call(node);
+  return Object.getPrototypeOf(root).elementsFromPoint.call(root, x, y);
+}
+
+/**
+ * The elements that an attribute refers to.
+ * @param {Element} element
+ * @param {string} name An attribute that lists ids.
+ * @returns {Element[]}
+ */
+export function related(element, name) {
+  const root = get(element, 'getRootNode').call(element);
+  if (!(root instanceof Document || root instanceof ShadowRoot)) return [];
+  const ids = attribute(element, name)?.match(/\S+/g) ?? [];
+  return ids.flatMap((id) => Object.getPrototypeOf(root).getElementById.call(root, id) ?? []);
+}
+
+/** @param {Element} element */
+export function isShown(element) {
+  return hasBox(element, { visibilityProperty: true, contentVisibilityAuto: true });
+}

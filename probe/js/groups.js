@@ -3,8 +3,8 @@
 // the field's label and value. Whatever could make two fields differ, or cannot
 // be seen from here, parts them.
 
-import { activeElement, attribute, chainOf, get, hasBox, matches, parentOf } from './dom.js';
-import { hasEditContext, isTextControl } from './fields.js';
+import { activeElement, attribute, chainOf, get, hasBox, isShown, matches, parentOf, related } from './dom.js';
+import { hasEditContext } from './fields.js';
 import { hasInertStyle } from './states.js';
 
 /** @typedef {import('./locate.js').Scan} Scan */
@@ -14,21 +14,6 @@ const NEUTRAL = new Set(`html body div span p label form fieldset legend main se
 const SHAPING = ['role', 'contenteditable', 'inert', 'hidden', 'aria-hidden', 'aria-modal', 'aria-haspopup', 'size', 'multiple', 'open'];
 const SHAPED = SHAPING.map((name) => `[${name}]`).join();
 const PLAIN_TYPES = ['text', 'email', 'url', 'tel'];
-
-// A longer value would make the look-up's reply the slowest part of the probe.
-const MAX_VALUE = 10000;
-
-/**
- * @param {Element} element
- * @param {string} name An attribute that lists ids.
- * @returns {Element[]}
- */
-function related(element, name) {
-  const root = get(element, 'getRootNode').call(element);
-  if (!(root instanceof Document || root instanceof ShadowRoot)) return [];
-  const ids = attribute(element, name)?.match(/\S+/g) ?? [];
-  return ids.flatMap((id) => Object.getPrototypeOf(root).getElementById.call(root, id) ?? []);
-}
 
 /**
  * Returns a function that gives each element's group as a number.
@@ -94,53 +79,4 @@ export function grouper(scan, exact) {
     }
     return numberOf(`${contextOf(parentOf(element))} ${kind} ${shape} ${disabled} ${state} ${hasInertStyle(element)}`);
   };
-}
-
-/** @param {Element} element */
-export function isShown(element) {
-  return hasBox(element, { visibilityProperty: true, contentVisibilityAuto: true });
-}
-
-/**
- * Returns a test of whether an element's accessible name, description or value
- * could be computed from a sensitive field.
- * @param {Scan} scan
- * @param {Element[]} secrets
- * @returns {(element: Element) => boolean}
- */
-export function secretTest(scan, secrets) {
-  if (secrets.length === 0) return () => false;
-  /** @type {Set<Element>} */
-  const holders = new Set();
-  const mark = (/** @type {Element | null} */ element) => {
-    for (; element && !holders.has(element); element = parentOf(element)) holders.add(element);
-  };
-  const drawsOnSecret = (/** @type {Element} */ element) => [
-    ...(get(element, 'ariaLabelledByElements') ?? []),
-    ...(get(element, 'ariaDescribedByElements') ?? []),
-    ...related(element, 'aria-owns'),
-    ...('labels' in element && element.labels instanceof NodeList ? element.labels : []),
-  ].some((source) => source instanceof Element && holders.has(source));
-
-  secrets.forEach(mark);
-  // A name is also built from descendants, and from what they refer to in turn.
-  for (let pass = 0; pass < 2; pass++) scan.referrers.filter(drawsOnSecret).forEach(mark);
-  return (element) => holders.has(element) || drawsOnSecret(element);
-}
-
-/**
- * Picks the member to ask about: the one with the least text in it that draws on
- * no sensitive field. There may be none.
- * @param {Element[]} members
- * @param {(element: Element) => boolean} holdsSecret
- */
-export function spokesman(members, holdsSecret) {
-  const MAX_TRIES = 16;
-  const lengthOf = (/** @type {Element} */ element) =>
-    isTextControl(element) ? element.value.length : (get(element, 'textContent') ?? '').length;
-  return members
-    .map((element) => ({ element, length: lengthOf(element) }))
-    .sort((a, b) => a.length - b.length)
-    .slice(0, MAX_TRIES)
-    .find(({ element, length }) => length <= MAX_VALUE && !holdsSecret(element))?.element;
 }

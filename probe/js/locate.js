@@ -1,6 +1,6 @@
 // One walk over a document, which finds its fields, its frames and the target.
 
-import { activeElement, attribute, closedRoots, closedSlots, get, isInDocument } from './dom.js';
+import { activeElement, attribute, closedRoots, closedSlots, get, isInDocument, query } from './dom.js';
 import { isField, isSensitive } from './fields.js';
 
 /**
@@ -61,15 +61,6 @@ export function takeText(held, last) {
   const text = (held.text ?? []).join('') + last;
   held.text = [];
   return text;
-}
-
-/**
- * @param {Document | ShadowRoot} root
- * @param {string} selector
- * @returns {NodeListOf<Element>}
- */
-export function query(root, selector) {
-  return Object.getPrototypeOf(root).querySelectorAll.call(root, selector);
 }
 
 /** @param {ShadowRoot} root */

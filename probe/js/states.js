@@ -1,8 +1,7 @@
 // States that an element takes from its chain of ancestors. A function named
 // ...At returns the depth of the element that causes the state, or -1.
 
-import { activeElement, attribute, chainOf, get, hasBox, matches, shadowOf } from './dom.js';
-import { query } from './locate.js';
+import { activeElement, attribute, chainOf, get, hasBox, matches, query, shadowOf, stackAt } from './dom.js';
 
 /**
  * @param {Element} element
@@ -125,17 +124,4 @@ export function isBehindModal(scan, chain) {
   const active = activeElement();
   const top = modals.find(isHit) ?? (active && chainOf(active).find((element) => modals.includes(element))) ?? modals[modals.length - 1];
   return !chain.includes(top);
-}
-
-/**
- * What a click at a point would meet, topmost first, as the tree that holds
- * node sees it.
- * @param {Node} node
- * @param {number} x
- * @param {number} y
- * @returns {Element[]}
- */
-export function stackAt(node, x, y) {
-  const root = get(node, 'getRootNode').call(node);
-  return Object.getPrototypeOf(root).elementsFromPoint.call(root, x, y);
 }
