@@ -168,7 +168,8 @@ func TestThePageSeesNothing(t *testing.T) {
 		window.seen = [];
 		window.watch = () => {
 			new MutationObserver(() => seen.push('mutation')).observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
-			for (const key in window) if (key.startsWith('on')) addEventListener(key.slice(2), e => seen.push(e.type), true);
+			// Listening for a sensor is itself enough to get one of its events.
+			for (const key in window) if (/^on(?!device)/.test(key)) addEventListener(key.slice(2), e => seen.push(e.type), true);
 			document.addEventListener('selectionchange', e => seen.push(e.type));
 		};
 		window.state = () => JSON.stringify([seen, Reflect.ownKeys(window).length, scrollY, document.activeElement.id, Reflect.ownKeys(target)]);

@@ -19,7 +19,12 @@
   expand(document);
   const all = (selector) => [document, ...roots.values()].flatMap((root) => [...root.querySelectorAll(selector)]);
   all('[data-popover]').forEach((popover) => popover.showPopover());
-  [...all('[data-modal=around]'), ...all('[data-modal=beside]')].forEach((dialog) => dialog.showModal());
+  for (const dialog of [...all('[data-modal=around]'), ...all('[data-modal=beside]')]) {
+    // An inert dialog takes no focus as it opens, so nothing scrolls after the load.
+    dialog.inert = true;
+    dialog.showModal();
+    dialog.inert = false;
+  }
   const [subject] = all('[data-subject]');
   const isFrame = subject.localName === 'iframe';
 
