@@ -3,7 +3,7 @@ PLAYWRIGHT := integrations/testdata/node_modules
 WIDGETS := probe/testdata/widgets
 
 # One package at a time: some tests check that a call returns on time.
-GOTEST := go test -race -count=1 -p 1
+GOTEST := GORACE=atexit_sleep_ms=0 go test -race -count=1 -p 1
 
 .PHONY: demo test browser lint integrations widgets consumer soak bench
 

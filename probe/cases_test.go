@@ -10,6 +10,7 @@ import (
 )
 
 func TestFailedFillCases(t *testing.T) {
+	t.Parallel()
 	page := bt.Blank(t)
 	for _, c := range bt.Cases("testdata/cases") {
 		t.Run(c.Name, func(t *testing.T) {

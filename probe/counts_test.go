@@ -15,6 +15,7 @@ func define(name, body string) string {
 }
 
 func TestCounts(t *testing.T) {
+	t.Parallel()
 	page := bt.Blank(t)
 	for name, c := range map[string]struct {
 		html                     string

@@ -17,7 +17,6 @@ import (
 	"github.com/controlprobe/controlprobe/redact"
 )
 
-// A stalled call spends the whole timeout, so the quick run stalls only some.
 const stallTimeout = 400 * time.Millisecond
 
 // faulty makes one call, and fails the test if its result claims more than the
@@ -62,7 +61,8 @@ func TestEveryStepCanFail(t *testing.T) {
 			t.Run(name+"/"+fault, func(t *testing.T) {
 				p := bt.Blank(t)
 				goroutines := ownGoroutines()
-				step := bt.Rounds(map[string]int{"fail": 1, "cancel": 3, "stall": 11}[fault], 1)
+				// The quick run disturbs only some of the calls; `make soak` disturbs each.
+				step := bt.Rounds(map[string]int{"fail": 2, "cancel": 5, "stall": 13}[fault], 1)
 				// Each call meets a new document, as the longest path is a first probe.
 				for n, reached := 1, true; reached; n += step {
 					p.Go(url)
@@ -138,7 +138,7 @@ func TestTwoDocumentsAreNeverMixed(t *testing.T) {
 	defer func() { stop(); close(probed); <-done }()
 
 	outcomes := map[string]int{}
-	for range bt.Rounds(120, 1000) {
+	for range bt.Rounds(80, 1000) {
 		select {
 		case probed <- struct{}{}:
 		default:

@@ -33,6 +33,7 @@ func outline(report probe.ControlProbe) string {
 }
 
 func TestFramesComeInDocumentOrder(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, bt.Frame("b", inputs(1)+bt.Frame("b", inputs(2), "")+bt.Frame("a", inputs(3), ""), "")+
 		shadow("closed", bt.Frame("c", shadow("closed", inputs(4), ""), ""), "")+
 		`<iframe srcdoc="`+inputs(5)+`"></iframe>`+bt.Frame("a", inputs(6), "sandbox")+
@@ -90,6 +91,7 @@ func TestTheFrameCapKeepsTheFramesThatMatter(t *testing.T) {
 }
 
 func TestATargetNestedDeeperThanTheCap(t *testing.T) {
+	t.Parallel()
 	html := `<input id=target>`
 	for range 14 {
 		html = bt.Frame("a", html, `style="border:0;width:100%;height:100vh"`)

@@ -131,7 +131,7 @@ func compose(seed uint64, text func() string) composition {
 func TestFindingsAgreeWithRealTyping(t *testing.T) {
 	page := bt.Blank(t)
 	outcomes := map[bool]int{}
-	for name, seed := range bt.Seeds(40, 2000) {
+	for name, seed := range bt.Seeds(36, 2000) {
 		t.Run(name, func(t *testing.T) {
 			p := page.For(t)
 			c := compose(seed, func() string { return bt.Marker })

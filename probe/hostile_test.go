@@ -52,6 +52,7 @@ func TestClobberedNamesChangeNothing(t *testing.T) {
 }
 
 func TestHugePages(t *testing.T) {
+	t.Parallel()
 	build := func(script string) string { return `<body><script>{` + script + `}</script>` }
 	nested := func(step string) string {
 		return build(`let at = document.body.appendChild(document.createElement('div')); at.inert = true;
@@ -87,6 +88,7 @@ func TestHugePages(t *testing.T) {
 }
 
 func TestPastALimitOnlyThatFrameIsTooLarge(t *testing.T) {
+	t.Parallel()
 	for name, html := range map[string]string{"elements": strings.Repeat("<br>", 300001), "fields": inputs(20001)} {
 		p := bt.Open(t, field+bt.Frame("a", "<div hidden>"+html, ""))
 		equal(t, name, states(look(t, p)), "available too_large")

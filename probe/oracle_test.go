@@ -39,6 +39,7 @@ func tangle(r *rand.Rand, depth int) string {
 }
 
 func TestCountsAgreeWithTheWholeTree(t *testing.T) {
+	t.Parallel()
 	page := bt.Blank(t)
 	for name, seed := range bt.Seeds(25, 1000) {
 		t.Run(name, func(t *testing.T) {

@@ -66,6 +66,7 @@ func TestAPlantedLeakIsCaught(t *testing.T) {
 }
 
 func TestSecretsNeverCrossTheWire(t *testing.T) {
+	t.Parallel()
 	const secrets = `<input id=target type=password value=SECRET><input id=code autocomplete=one-time-code value=SECRET>
 		<input autocomplete=cc-number value=SECRET><textarea style="-webkit-text-security:disc">SECRET</textarea>`
 	page := bt.Blank(t)
@@ -108,6 +109,7 @@ func TestOneEmptyFieldSpeaksForItsLikes(t *testing.T) {
 }
 
 func TestTheReportDoesNotDependOnText(t *testing.T) {
+	t.Parallel()
 	page := bt.Blank(t)
 	for name, seed := range bt.Seeds(12, 300) {
 		t.Run(name, func(t *testing.T) {

@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	hurry   = time.Second
+	hurry   = 800 * time.Millisecond
 	overrun = 200 * time.Millisecond
 )
 

@@ -84,7 +84,7 @@ func checkNothingLeft(t *testing.T, p *bt.Page, goroutines int) {
 
 // ownGoroutines counts the goroutines of the library and its connections.
 func ownGoroutines() (n int) {
-	stacks := make([]byte, 1<<22)
+	stacks := make([]byte, 1<<20)
 	for stack := range strings.SplitSeq(string(stacks[:goruntime.Stack(stacks, true)]), "\n\n") {
 		if strings.Contains(stack, "controlprobe/") || strings.Contains(stack, "mafredri/cdp") {
 			n++

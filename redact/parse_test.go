@@ -27,6 +27,7 @@ func TestParsePublicReadsFilesAsPeopleSaveThem(t *testing.T) {
 		"pretty":  pretty.String() + "\n",
 		"windows": "\ufeff" + strings.ReplaceAll(pretty.String()+"\n", "\n", "\r\n"),
 		"escaped": strings.ReplaceAll(clean, "fill", `\u0066ill`),
+		"decimal": strings.Replace(clean, `:1,`, `:1.0,`, 1),
 		"largest": clean + strings.Repeat(" ", redact.MaxPublicBytes-len(clean)),
 	} {
 		if got, err := redact.ParsePublic([]byte(input)); err != nil || !reflect.DeepEqual(got, want) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -146,9 +147,12 @@ func (r *reader) integer(into *int, least, most int) error {
 	if err != nil {
 		return err
 	}
-	if *into, err = strconv.Atoi(string(number)); err != nil || *into < least || *into > most {
+	// JSON makes no difference between 1 and 1.0, and some writers give the second.
+	value, err := number.Float64()
+	if err != nil || value != math.Trunc(value) || value < float64(least) || value > float64(most) {
 		return r.fail("want %s", what)
 	}
+	*into = int(value)
 	return nil
 }
 
