@@ -22,18 +22,17 @@ import (
 // Errors that end a whole call.
 var (
 	ErrNilClient = errors.New("the client is nil; make one with cdp.NewClient")
-	// ErrClosed wraps rpcc.ErrConnClosing.
-	ErrClosed  = wire.ErrClosed
-	ErrNotPage = wire.ErrNotPage
+	ErrClosed    = wire.ErrClosed  // the connection is gone; wraps rpcc.ErrConnClosing
+	ErrNotPage   = wire.ErrNotPage // the client is on the browser or a worker
 )
 
 // Errors that concern one frame.
 var (
-	ErrTimeout    = wire.ErrTimeout
-	ErrCrashed    = wire.ErrCrashed
-	ErrDetached   = wire.ErrDetached
-	ErrTooLarge   = wire.ErrTooLarge
-	ErrProtocol   = wire.ErrProtocol
+	ErrTimeout    = wire.ErrTimeout  // it did not answer in time
+	ErrCrashed    = wire.ErrCrashed  // its renderer is gone
+	ErrDetached   = wire.ErrDetached // it was removed
+	ErrTooLarge   = wire.ErrTooLarge // it is past a documented limit
+	ErrProtocol   = wire.ErrProtocol // the browser refused a call
 	ErrNotLoaded  = errors.New("the frame has not loaded")
 	ErrLoadFailed = errors.New("the frame failed to load")
 )
