@@ -2,12 +2,13 @@ package frames
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"github.com/mafredri/cdp"
 	"github.com/mafredri/cdp/protocol/page"
 	"github.com/mafredri/cdp/protocol/target"
+
+	"github.com/controlprobe/controlprobe/internal/wire"
 )
 
 // maxSessions bounds the out-of-process frames that one walk attaches to. Later
@@ -40,7 +41,7 @@ func (t *Tab) Walk(ctx context.Context, visit func(*Frame)) error {
 		}
 		visited += len(fresh)
 	}
-	if cause := context.Cause(ctx); isFatal(cause) {
+	if cause := context.Cause(ctx); wire.IsFatal(cause) {
 		return cause
 	}
 	return listErr
@@ -60,11 +61,9 @@ type walk struct {
 	sessions  int
 }
 
-func isFatal(err error) bool { return errors.Is(err, ErrClosed) || errors.Is(err, ErrNotPage) }
-
 // locked runs work on the walk's state, after ending the walk if err is fatal.
 func (w *walk) locked(err error, work func()) {
-	if isFatal(err) {
+	if wire.IsFatal(err) {
 		w.abort(err)
 	}
 	w.mu.Lock()
@@ -94,18 +93,18 @@ func (w *walk) readTop() {
 	describe := sync.OnceValue(func() target.Info {
 		info, err := w.tab.info(w.ctx)
 		w.locked(err, func() {
-			if err == nil && !isFatal(context.Cause(w.ctx)) {
+			if err == nil && !wire.IsFatal(context.Cause(w.ctx)) {
 				top(page.FrameID(info.TargetID))
 			}
 		})
 		return info
 	})
 	tree, err := w.tab.root.frameTree(w.ctx, func() { w.wg.Go(func() { describe() }) })
-	if err != nil && !isFatal(err) {
+	if err != nil && !wire.IsFatal(err) {
 		tree.Frame.URL = describe().URL
 	}
 	w.locked(err, func() {
-		if !isFatal(err) || len(w.order) > 0 {
+		if !wire.IsFatal(err) || len(w.order) > 0 {
 			w.settle(top(tree.Frame.ID), w.tab.root, tree, err)
 		}
 	})

@@ -108,8 +108,8 @@ func (c *census) settle(ctx context.Context, w *view) (bool, error) {
 	if c.err != nil {
 		return false, c.err
 	}
-	if c.agrees(w) || !w.eager {
-		return c.agrees(w), nil
+	if agreed := c.agrees(w); agreed || !w.eager {
+		return agreed, nil
 	}
 	select {
 	case <-c.addBusy(-1):

@@ -101,7 +101,7 @@ func (v *visit) readFrames() {
 		v.views = append(v.views, w)
 		group.Go(func() error { w.read(); return nil })
 	})
-	if errors.Is(err, frames.ErrClosed) || errors.Is(err, frames.ErrNotPage) {
+	if wire.IsFatal(err) {
 		v.stop(err)
 	}
 	v.unlisted = err != nil

@@ -26,6 +26,9 @@ var (
 	ErrProtocol = errors.New("the browser refused a call")
 )
 
+// IsFatal reports whether err ends a whole call, and not only one frame's part.
+func IsFatal(err error) bool { return errors.Is(err, ErrClosed) || errors.Is(err, ErrNotPage) }
+
 // meanings maps parts of Chromium's messages to errors. It matches text rather
 // than types, because a bridged driver wraps the message in an error of its own.
 var meanings = []struct {

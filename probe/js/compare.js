@@ -1,6 +1,6 @@
 // CheckFill's work in the page. Only closed-list words and counts come back.
 
-import { chainOf, isInDocument } from './dom.js';
+import { chainOf, isInDocument, labelledBy } from './dom.js';
 import { isSensitive, isTextControl, takesText } from './fields.js';
 import { focusedIn, takeText } from './locate.js';
 import { isKeyCatcher, read } from './text.js';
@@ -70,7 +70,7 @@ function compareField(scan, field, wanted) {
  */
 function fieldFor(scan, target) {
   if (takesText(target)) return target;
-  const control = chainOf(target).find((above) => above instanceof HTMLLabelElement)?.control;
+  const control = labelledBy(target);
   if (control && !scan.fields.includes(target)) return control;
   const inside = scan.fields.filter((field) => takesText(field) && chainOf(field).includes(target));
   return inside.length === 1 ? inside[0] : target;

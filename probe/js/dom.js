@@ -86,6 +86,22 @@ export function isInDocument(element) {
   return get(element, 'isConnected') && get(element, 'ownerDocument') === document;
 }
 
+/**
+ * The label elements of a control, or none for any other element.
+ * @param {Element} element
+ */
+export function labelsOf(element) {
+  return 'labels' in element && element.labels instanceof NodeList ? [...element.labels] : [];
+}
+
+/**
+ * The control of the label that the element is, or is inside.
+ * @param {Element} element
+ */
+export function labelledBy(element) {
+  return chainOf(element).find((above) => above instanceof HTMLLabelElement)?.control;
+}
+
 /** The innermost focused element, or the body. */
 export function activeElement() {
   let active = get(document, 'activeElement');

@@ -15,7 +15,7 @@ export const FIELD_ROLES = ['textbox', 'searchbox', 'combobox', 'spinbutton'];
  * @param {Element} element
  * @param {string} name
  */
-export function tokensOf(element, name) {
+function tokensOf(element, name) {
   return attribute(element, name)?.toLowerCase().match(/\S+/g) ?? [];
 }
 

@@ -2,7 +2,7 @@
 // the strings are tag names and CSS keywords, which Go checks against its lists.
 
 import { boundsOf, mapperOf } from './boxes.js';
-import { activeElement, attribute, chainOf, get, hasBox, isInDocument } from './dom.js';
+import { activeElement, attribute, chainOf, get, hasBox, isInDocument, labelsOf } from './dom.js';
 import { isSensitive } from './fields.js';
 import { clickBox, clickFindings, fieldFindings, sharedFindings } from './findings.js';
 import { ariaHiddenAt, isTrue } from './states.js';
@@ -77,7 +77,7 @@ function probeInput(scan, element, scrolls, evenSensitive) {
     focused: element === activeElement(),
     width: right - left,
     height: bottom - top,
-    hasLabel: 'labels' in element && element.labels instanceof NodeList && element.labels.length > 0,
+    hasLabel: labelsOf(element).length > 0,
     hasAriaLabel: has('aria-label', 'aria-labelledby') || Boolean(get(element, 'ariaLabelledByElements')?.length),
     hasPlaceholder: has('placeholder', 'aria-placeholder'),
     hasMaxLength: (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && element.maxLength >= 0,

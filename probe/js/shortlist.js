@@ -1,6 +1,6 @@
 // Lists the few fields that could win a detail.
 
-import { activeElement, chainOf, hasBox, parentOf } from './dom.js';
+import { activeElement, hasBox, labelledBy, parentOf } from './dom.js';
 
 /** @typedef {import('./survey.js').Surveyed} Surveyed */
 
@@ -18,7 +18,7 @@ function relater(target) {
     return known.get(element) ?? false;
   };
   const wraps = target !== undefined && !(target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement);
-  const labelled = target && chainOf(target).find((above) => above instanceof HTMLLabelElement)?.control;
+  const labelled = target && labelledBy(target);
   return (field) => {
     if (!target) return '';
     if (field === target) return 'target';

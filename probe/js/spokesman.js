@@ -1,7 +1,7 @@
 // Picks the field to ask the accessibility tree about. The reply holds its label
 // and value, so the choice decides what text crosses the connection.
 
-import { get, parentOf, related } from './dom.js';
+import { get, labelsOf, parentOf, related } from './dom.js';
 import { isTextControl } from './fields.js';
 
 /** @typedef {import('./locate.js').Scan} Scan */
@@ -27,7 +27,7 @@ export function secretTest(scan, secrets) {
     ...(get(element, 'ariaLabelledByElements') ?? []),
     ...(get(element, 'ariaDescribedByElements') ?? []),
     ...related(element, 'aria-owns'),
-    ...('labels' in element && element.labels instanceof NodeList ? element.labels : []),
+    ...labelsOf(element),
   ].some((source) => source instanceof Element && holders.has(source));
 
   secrets.forEach(mark);
