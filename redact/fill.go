@@ -1,7 +1,7 @@
 package redact
 
 // Match is how a field's text stands to the text that was wanted.
-type Match = Word[matches]
+type Match string
 
 // The matches. Line endings and Unicode composition never count as a difference.
 const (
@@ -19,7 +19,7 @@ const (
 )
 
 // Focus says which field has the keyboard focus.
-type Focus = Word[focuses]
+type Focus string
 
 // The places of the focus.
 const (
@@ -31,7 +31,7 @@ const (
 )
 
 // Caret says where the caret is in a field's text.
-type Caret = Word[carets]
+type Caret string
 
 // The places of the caret.
 const (
@@ -40,20 +40,3 @@ const (
 	CaretEnd    Caret = "end"
 	CaretNone   Caret = "none" // no focus, a selection, or a type that hides its caret
 )
-
-type (
-	matches struct{}
-	focuses struct{}
-	carets  struct{}
-)
-
-func (matches) words() []string {
-	return spell(MatchEqual, MatchEmpty, MatchWhitespaceDiffers, MatchCaseDiffers, MatchCutShort,
-		MatchReformatted, MatchAtEnd, MatchAtStart, MatchContained, MatchDifferent, MatchUnreadable)
-}
-
-func (focuses) words() []string {
-	return spell(FocusTarget, FocusOtherField, FocusSensitiveField, FocusNone, FocusUndetermined)
-}
-
-func (carets) words() []string { return spell(CaretStart, CaretMiddle, CaretEnd, CaretNone) }

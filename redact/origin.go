@@ -9,10 +9,10 @@ import (
 )
 
 // Origin is a frame's scheme, host and port, [Opaque], or empty when the frame
-// has no address yet. It is the one string in a report that is not a [Word],
+// has no address yet. It is the one string in a report that is not a word,
 // and it can be private.
 //
-// Like a Word, it lets nothing else in or out: encoding and printing reduce it
+// Like a word, it lets nothing else in or out: encoding and printing reduce it
 // again, and decoding refuses more than an origin.
 type Origin string
 

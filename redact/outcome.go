@@ -1,7 +1,7 @@
 package redact
 
 // State says how much of a frame a report holds.
-type State = Word[states]
+type State string
 
 // The states of a frame.
 const (
@@ -12,7 +12,7 @@ const (
 )
 
 // Reason says why a frame is unavailable.
-type Reason = Word[reasons]
+type Reason string
 
 // The reasons that a frame is unavailable.
 const (
@@ -27,7 +27,7 @@ const (
 )
 
 // Status says what became of the search for a target.
-type Status = Word[statuses]
+type Status string
 
 // The statuses of a target.
 const (
@@ -39,7 +39,7 @@ const (
 )
 
 // Relation ties a field to the target.
-type Relation = Word[relations]
+type Relation string
 
 // The relations of a field to the target.
 const (
@@ -48,27 +48,3 @@ const (
 	RelationLabelledByTarget Relation = "labelled_by_target" // the target is its label
 	RelationSameSelector     Relation = "same_selector"      // the selector matches it too
 )
-
-type (
-	states    struct{}
-	reasons   struct{}
-	statuses  struct{}
-	relations struct{}
-)
-
-func (states) words() []string {
-	return spell(StateAvailable, StateEmpty, StateTruncated, StateUnavailable)
-}
-
-func (reasons) words() []string {
-	return spell(ReasonTimeout, ReasonCrashed, ReasonDetached, ReasonDocumentChanged,
-		ReasonNotLoaded, ReasonLoadFailed, ReasonTooLarge, ReasonProtocolError)
-}
-
-func (statuses) words() []string {
-	return spell(StatusFound, StatusSensitive, StatusDetached, StatusNotFound, StatusUndetermined)
-}
-
-func (relations) words() []string {
-	return spell(RelationTarget, RelationInsideTarget, RelationLabelledByTarget, RelationSameSelector)
-}

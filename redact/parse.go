@@ -87,7 +87,7 @@ func (p *Public) readNode(r *reader) error {
 		"role":       func() error { return r.word(&n.Role) },
 		"input_type": func() error { return r.word(&n.InputType) },
 		"editable":   func() error { n.Editable = new(bool); return r.boolean(n.Editable) },
-		"findings":   func() error { return readWords(r, &n.Findings, len(kindTable)) },
+		"findings":   func() error { return readWords(r, &n.Findings, len(kindWords)) },
 		"sensitive":  func() error { return r.boolean(&sensitive) },
 	})
 	if !sensitive {

@@ -1,11 +1,5 @@
 package redact
 
-import (
-	"slices"
-	"strconv"
-	"strings"
-)
-
 // The limits of a public report.
 const (
 	PublicVersion      = 1
@@ -49,37 +43,23 @@ type PublicNode struct {
 	Findings  []Kind    `json:"findings,omitempty"`
 }
 
-// The words that only a public report uses.
-type (
-	// Stage is the step that the agent was on: "observe", "navigate", "locate",
-	// "scroll", "click", "focus", "fill", "type", "select", "verify", "submit",
-	// "probe" or "other".
-	Stage = Word[stages]
-	// Failure is what went wrong: any [Kind] or [Reason], "not_found",
-	// "undetermined", "mismatch", "landed_elsewhere", "none" or "other".
-	Failure = Word[failures]
-	// Alias stands for a function's name: "f0" to "f99".
-	Alias = Word[aliases]
-)
+// Stage is the step that the agent was on:
+//
+//	observe navigate locate scroll click focus fill type select verify submit
+//	probe other
+type Stage string
 
-type (
-	stages   struct{}
-	failures struct{}
-	aliases  struct{}
-)
+// Failure is what went wrong. A type in brackets stands for all of its words:
+//
+//	[Kind] [Reason]
+//	not_found undetermined mismatch landed_elsewhere none other
+type Failure string
 
-func (stages) words() []string   { return stageWords }
-func (failures) words() []string { return failureWords }
-func (aliases) words() []string  { return aliasWords }
-
-var (
-	stageWords   = strings.Fields("observe navigate locate scroll click focus fill type select verify submit probe other")
-	failureWords = slices.Concat(kindWords, reasons{}.words(), spell(StatusNotFound, StatusUndetermined),
-		strings.Fields("mismatch landed_elsewhere none other"))
-	aliasWords = func() (words []string) {
-		for n := range 100 {
-			words = append(words, "f"+strconv.Itoa(n))
-		}
-		return words
-	}()
-)
+// Alias stands for a function's name:
+//
+//	f0 f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12 f13 f14 f15 f16 f17 f18 f19
+//	f20 f21 f22 f23 f24 f25 f26 f27 f28 f29 f30 f31 f32 f33 f34 f35 f36 f37 f38 f39
+//	f40 f41 f42 f43 f44 f45 f46 f47 f48 f49 f50 f51 f52 f53 f54 f55 f56 f57 f58 f59
+//	f60 f61 f62 f63 f64 f65 f66 f67 f68 f69 f70 f71 f72 f73 f74 f75 f76 f77 f78 f79
+//	f80 f81 f82 f83 f84 f85 f86 f87 f88 f89 f90 f91 f92 f93 f94 f95 f96 f97 f98 f99
+type Alias string

@@ -68,6 +68,28 @@ func TestDecodingRefusesOtherText(t *testing.T) {
 	}
 }
 
+func TestEveryWayInAndOutOfAWord(t *testing.T) {
+	words := redact.State("").Words()
+	if got := fmt.Sprint(words); got != "[available empty truncated unavailable]" {
+		t.Errorf("got %s", got)
+	}
+	if words[0] = "secret"; words[0].Valid() || !redact.StateAvailable.Valid() {
+		t.Error("a caller changed the list")
+	}
+	for state, want := range map[redact.State]string{
+		"empty":  `true "empty" "empty" <nil>, read "empty" <nil>`,
+		"":       `false "" "" <nil>, read "" ` + redact.ErrNotAWord.Error(),
+		"secret": fmt.Sprintf(`false "invalid" "" %v, read "" %[1]v`, redact.ErrNotAWord),
+	} {
+		var read redact.State
+		text, marshalErr := state.MarshalText()
+		err := read.UnmarshalText([]byte(state))
+		if got := fmt.Sprintf("%t %q %q %v, read %q %v", state.Valid(), state, text, marshalErr, read, err); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestEveryKindHasAClassAndAdvice(t *testing.T) {
 	blocking := 0
 	for _, kind := range redact.Kind("").Words() {
