@@ -7,10 +7,12 @@ type Match string
 const (
 	MatchEqual             Match = "equal"
 	MatchEmpty             Match = "empty"
+	MatchFilled            Match = "filled" // a sensitive field that is not empty; it is never compared
 	MatchWhitespaceDiffers Match = "whitespace_differs"
 	MatchCaseDiffers       Match = "case_differs"
 	MatchCutShort          Match = "cut_short"   // a prefix of the wanted text
-	MatchReformatted       Match = "reformatted" // the same letters and digits: a mask
+	MatchReformatted       Match = "reformatted" // only the presentation changed, as by a mask
+	MatchAltered           Match = "altered"     // the same letters and digits, with a sign, a symbol or the value changed
 	MatchAtEnd             Match = "at_end"      // the wanted text, after other text
 	MatchAtStart           Match = "at_start"    // the wanted text, before other text
 	MatchContained         Match = "contained"   // the wanted text, among other text

@@ -67,6 +67,46 @@ func (w Class) MarshalText() ([]byte, error) { return marshal(w) }
 // UnmarshalText accepts only a word on the list, in its exact case.
 func (w *Class) UnmarshalText(text []byte) error { return unmarshal(w, text) }
 
+var controlKindWords = []ControlKind{"text", "search", "email", "url", "tel", "number", "date", "time", "datetime-local", "month", "week", "textarea", "editor", "select", "combobox", "listbox", "checkbox", "radio", "switch", "slider", "color", "file", "button", "submit", "reset", "sensitive", "other"}
+
+// Words returns every ControlKind, in order.
+func (ControlKind) Words() []ControlKind { return slices.Clone(controlKindWords) }
+
+// Valid reports whether w is on the list. The empty word is not.
+func (w ControlKind) Valid() bool { return slices.Contains(controlKindWords, w) }
+
+// String returns the word, or "invalid" for text outside the list.
+func (w ControlKind) String() string { return printable(w) }
+
+// Format prints [ControlKind.String] whatever the verb, %#v and %x included.
+func (w ControlKind) Format(f fmt.State, verb rune) { format(f, verb, w.String()) }
+
+// MarshalText returns the word, or [ErrNotAWord].
+func (w ControlKind) MarshalText() ([]byte, error) { return marshal(w) }
+
+// UnmarshalText accepts only a word on the list, in its exact case.
+func (w *ControlKind) UnmarshalText(text []byte) error { return unmarshal(w, text) }
+
+var coverKindWords = []CoverKind{"dialog", "busy", "menu", "bar", "veil", "other"}
+
+// Words returns every CoverKind, in order.
+func (CoverKind) Words() []CoverKind { return slices.Clone(coverKindWords) }
+
+// Valid reports whether w is on the list. The empty word is not.
+func (w CoverKind) Valid() bool { return slices.Contains(coverKindWords, w) }
+
+// String returns the word, or "invalid" for text outside the list.
+func (w CoverKind) String() string { return printable(w) }
+
+// Format prints [CoverKind.String] whatever the verb, %#v and %x included.
+func (w CoverKind) Format(f fmt.State, verb rune) { format(f, verb, w.String()) }
+
+// MarshalText returns the word, or [ErrNotAWord].
+func (w CoverKind) MarshalText() ([]byte, error) { return marshal(w) }
+
+// UnmarshalText accepts only a word on the list, in its exact case.
+func (w *CoverKind) UnmarshalText(text []byte) error { return unmarshal(w, text) }
+
 var displayWords = []Display{"none", "contents", "block", "inline", "inline-block", "flow-root", "flex", "inline-flex", "grid", "inline-grid", "list-item", "table", "inline-table", "table-caption", "table-cell", "table-row", "table-row-group", "table-header-group", "table-footer-group", "other"}
 
 // Words returns every Display, in order.
@@ -87,7 +127,7 @@ func (w Display) MarshalText() ([]byte, error) { return marshal(w) }
 // UnmarshalText accepts only a word on the list, in its exact case.
 func (w *Display) UnmarshalText(text []byte) error { return unmarshal(w, text) }
 
-var failureWords = []Failure{"disabled", "readonly", "not_editable", "not_rendered", "invisible", "inert", "behind_modal", "covered", "no_pointer_events", "zero_size", "offscreen", "format_constrained", "custom_editor", "aria_disabled", "aria_hidden", "transparent", "moving", "timeout", "crashed", "detached", "document_changed", "not_loaded", "load_failed", "too_large", "protocol_error", "not_found", "undetermined", "mismatch", "landed_elsewhere", "none", "other"}
+var failureWords = []Failure{"disabled", "readonly", "not_editable", "not_rendered", "invisible", "inert", "behind_modal", "covered", "no_pointer_events", "zero_size", "offscreen", "facing_away", "format_constrained", "custom_editor", "aria_disabled", "aria_hidden", "transparent", "moving", "partly_covered", "covered_until_scrolled", "timeout", "crashed", "detached", "document_changed", "not_loaded", "load_failed", "too_large", "protocol_error", "not_found", "undetermined", "mismatch", "landed_elsewhere", "none", "other"}
 
 // Words returns every Failure, in order.
 func (Failure) Words() []Failure { return slices.Clone(failureWords) }
@@ -127,6 +167,26 @@ func (w Focus) MarshalText() ([]byte, error) { return marshal(w) }
 // UnmarshalText accepts only a word on the list, in its exact case.
 func (w *Focus) UnmarshalText(text []byte) error { return unmarshal(w, text) }
 
+var hiddenByWords = []HiddenBy{"details", "tab_panel", "disclosure", "dialog", "popover", "style"}
+
+// Words returns every HiddenBy, in order.
+func (HiddenBy) Words() []HiddenBy { return slices.Clone(hiddenByWords) }
+
+// Valid reports whether w is on the list. The empty word is not.
+func (w HiddenBy) Valid() bool { return slices.Contains(hiddenByWords, w) }
+
+// String returns the word, or "invalid" for text outside the list.
+func (w HiddenBy) String() string { return printable(w) }
+
+// Format prints [HiddenBy.String] whatever the verb, %#v and %x included.
+func (w HiddenBy) Format(f fmt.State, verb rune) { format(f, verb, w.String()) }
+
+// MarshalText returns the word, or [ErrNotAWord].
+func (w HiddenBy) MarshalText() ([]byte, error) { return marshal(w) }
+
+// UnmarshalText accepts only a word on the list, in its exact case.
+func (w *HiddenBy) UnmarshalText(text []byte) error { return unmarshal(w, text) }
+
 var inputTypeWords = []InputType{"text", "search", "email", "url", "tel", "password", "number", "date", "time", "datetime-local", "month", "week", "checkbox", "radio", "range", "color", "file", "hidden", "button", "submit", "reset", "image", "other"}
 
 // Words returns every InputType, in order.
@@ -147,7 +207,7 @@ func (w InputType) MarshalText() ([]byte, error) { return marshal(w) }
 // UnmarshalText accepts only a word on the list, in its exact case.
 func (w *InputType) UnmarshalText(text []byte) error { return unmarshal(w, text) }
 
-var kindWords = []Kind{"disabled", "readonly", "not_editable", "not_rendered", "invisible", "inert", "behind_modal", "covered", "no_pointer_events", "zero_size", "offscreen", "format_constrained", "custom_editor", "aria_disabled", "aria_hidden", "transparent", "moving"}
+var kindWords = []Kind{"disabled", "readonly", "not_editable", "not_rendered", "invisible", "inert", "behind_modal", "covered", "no_pointer_events", "zero_size", "offscreen", "facing_away", "format_constrained", "custom_editor", "aria_disabled", "aria_hidden", "transparent", "moving", "partly_covered", "covered_until_scrolled"}
 
 // Words returns every Kind, in order.
 func (Kind) Words() []Kind { return slices.Clone(kindWords) }
@@ -167,7 +227,7 @@ func (w Kind) MarshalText() ([]byte, error) { return marshal(w) }
 // UnmarshalText accepts only a word on the list, in its exact case.
 func (w *Kind) UnmarshalText(text []byte) error { return unmarshal(w, text) }
 
-var matchWords = []Match{"equal", "empty", "whitespace_differs", "case_differs", "cut_short", "reformatted", "at_end", "at_start", "contained", "different", "unreadable"}
+var matchWords = []Match{"equal", "empty", "filled", "whitespace_differs", "case_differs", "cut_short", "reformatted", "altered", "at_end", "at_start", "contained", "different", "unreadable"}
 
 // Words returns every Match, in order.
 func (Match) Words() []Match { return slices.Clone(matchWords) }
@@ -186,6 +246,26 @@ func (w Match) MarshalText() ([]byte, error) { return marshal(w) }
 
 // UnmarshalText accepts only a word on the list, in its exact case.
 func (w *Match) UnmarshalText(text []byte) error { return unmarshal(w, text) }
+
+var nextWords = []Next{"none", "scroll", "wait", "dismiss", "open", "retarget", "choose", "click", "earlier_step", "look", "change_text", "pick", "leave", "use_keys", "refill"}
+
+// Words returns every Next, in order.
+func (Next) Words() []Next { return slices.Clone(nextWords) }
+
+// Valid reports whether w is on the list. The empty word is not.
+func (w Next) Valid() bool { return slices.Contains(nextWords, w) }
+
+// String returns the word, or "invalid" for text outside the list.
+func (w Next) String() string { return printable(w) }
+
+// Format prints [Next.String] whatever the verb, %#v and %x included.
+func (w Next) Format(f fmt.State, verb rune) { format(f, verb, w.String()) }
+
+// MarshalText returns the word, or [ErrNotAWord].
+func (w Next) MarshalText() ([]byte, error) { return marshal(w) }
+
+// UnmarshalText accepts only a word on the list, in its exact case.
+func (w *Next) UnmarshalText(text []byte) error { return unmarshal(w, text) }
 
 var reasonWords = []Reason{"timeout", "crashed", "detached", "document_changed", "not_loaded", "load_failed", "too_large", "protocol_error"}
 
@@ -246,6 +326,26 @@ func (w Role) MarshalText() ([]byte, error) { return marshal(w) }
 
 // UnmarshalText accepts only a word on the list, in its exact case.
 func (w *Role) UnmarshalText(text []byte) error { return unmarshal(w, text) }
+
+var signWords = []Sign{"invalid", "choice_pending", "not_committed", "submit_disabled", "several_matches", "unusable_field"}
+
+// Words returns every Sign, in order.
+func (Sign) Words() []Sign { return slices.Clone(signWords) }
+
+// Valid reports whether w is on the list. The empty word is not.
+func (w Sign) Valid() bool { return slices.Contains(signWords, w) }
+
+// String returns the word, or "invalid" for text outside the list.
+func (w Sign) String() string { return printable(w) }
+
+// Format prints [Sign.String] whatever the verb, %#v and %x included.
+func (w Sign) Format(f fmt.State, verb rune) { format(f, verb, w.String()) }
+
+// MarshalText returns the word, or [ErrNotAWord].
+func (w Sign) MarshalText() ([]byte, error) { return marshal(w) }
+
+// UnmarshalText accepts only a word on the list, in its exact case.
+func (w *Sign) UnmarshalText(text []byte) error { return unmarshal(w, text) }
 
 var sourceWords = []Source{"self", "ancestor", "frame"}
 
@@ -346,6 +446,46 @@ func (w Tag) MarshalText() ([]byte, error) { return marshal(w) }
 
 // UnmarshalText accepts only a word on the list, in its exact case.
 func (w *Tag) UnmarshalText(text []byte) error { return unmarshal(w, text) }
+
+var validityWords = []Validity{"value_missing", "type_mismatch", "pattern_mismatch", "too_long", "too_short", "range_underflow", "range_overflow", "step_mismatch", "bad_input", "custom_error", "aria_invalid"}
+
+// Words returns every Validity, in order.
+func (Validity) Words() []Validity { return slices.Clone(validityWords) }
+
+// Valid reports whether w is on the list. The empty word is not.
+func (w Validity) Valid() bool { return slices.Contains(validityWords, w) }
+
+// String returns the word, or "invalid" for text outside the list.
+func (w Validity) String() string { return printable(w) }
+
+// Format prints [Validity.String] whatever the verb, %#v and %x included.
+func (w Validity) Format(f fmt.State, verb rune) { format(f, verb, w.String()) }
+
+// MarshalText returns the word, or [ErrNotAWord].
+func (w Validity) MarshalText() ([]byte, error) { return marshal(w) }
+
+// UnmarshalText accepts only a word on the list, in its exact case.
+func (w *Validity) UnmarshalText(text []byte) error { return unmarshal(w, text) }
+
+var verdictWords = []Verdict{"landed", "doubtful", "unverified", "failed"}
+
+// Words returns every Verdict, in order.
+func (Verdict) Words() []Verdict { return slices.Clone(verdictWords) }
+
+// Valid reports whether w is on the list. The empty word is not.
+func (w Verdict) Valid() bool { return slices.Contains(verdictWords, w) }
+
+// String returns the word, or "invalid" for text outside the list.
+func (w Verdict) String() string { return printable(w) }
+
+// Format prints [Verdict.String] whatever the verb, %#v and %x included.
+func (w Verdict) Format(f fmt.State, verb rune) { format(f, verb, w.String()) }
+
+// MarshalText returns the word, or [ErrNotAWord].
+func (w Verdict) MarshalText() ([]byte, error) { return marshal(w) }
+
+// UnmarshalText accepts only a word on the list, in its exact case.
+func (w *Verdict) UnmarshalText(text []byte) error { return unmarshal(w, text) }
 
 var visibilityWords = []Visibility{"visible", "hidden", "collapse", "other"}
 

@@ -90,6 +90,29 @@ func TestEveryWayInAndOutOfAWord(t *testing.T) {
 	}
 }
 
+func TestTheWordsThatOtherProgramsRelyOn(t *testing.T) {
+	for want, words := range map[string]any{
+		"[disabled readonly not_editable not_rendered invisible inert behind_modal covered no_pointer_events zero_size " +
+			"offscreen facing_away format_constrained custom_editor aria_disabled aria_hidden transparent moving " +
+			"partly_covered covered_until_scrolled]": redact.Kind("").Words(),
+		"[none scroll wait dismiss open retarget choose click earlier_step look change_text pick leave use_keys refill]": redact.Next("").Words(),
+		"[dialog busy menu bar veil other]":                                                     redact.CoverKind("").Words(),
+		"[details tab_panel disclosure dialog popover style]":                                   redact.HiddenBy("").Words(),
+		"[landed doubtful unverified failed]":                                                   redact.Verdict("").Words(),
+		"[invalid choice_pending not_committed submit_disabled several_matches unusable_field]": redact.Sign("").Words(),
+		"[value_missing type_mismatch pattern_mismatch too_long too_short range_underflow range_overflow step_mismatch " +
+			"bad_input custom_error aria_invalid]": redact.Validity("").Words(),
+		"[equal empty filled whitespace_differs case_differs cut_short reformatted altered at_end at_start contained " +
+			"different unreadable]": redact.Match("").Words(),
+		"[text search email url tel number date time datetime-local month week textarea editor select combobox listbox " +
+			"checkbox radio switch slider color file button submit reset sensitive other]": redact.ControlKind("").Words(),
+	} {
+		if got := fmt.Sprint(words); got != want {
+			t.Errorf("%T: got %s, want %s", words, got, want)
+		}
+	}
+}
+
 func TestEveryKindHasAClassAndAdvice(t *testing.T) {
 	blocking := 0
 	for _, kind := range redact.Kind("").Words() {
@@ -100,8 +123,8 @@ func TestEveryKindHasAClassAndAdvice(t *testing.T) {
 			blocking++
 		}
 	}
-	if blocking != 11 {
-		t.Errorf("%d kinds block, want 11", blocking)
+	if blocking != 12 {
+		t.Errorf("%d kinds block, want 12", blocking)
 	}
 }
 
