@@ -52,7 +52,7 @@ var refused = map[string]string{
 	`{"version":1,"functions":["f4111111111111111"]}`:                      "$.functions[0]: not a word",
 	`{"version":1,"nodes":[{"findings":[{"secret":1}]}]}`:                  "$.nodes[0].findings[0]: want a string",
 	`{"version":1,"nodes":[{"editable":"secret"}]}`:                        "editable: want true or false",
-	`{"version":1,"nodes":[{"frame":0}]}`:                                  "frame is not in frames",
+	`{"version":1,"nodes":[{"frame":0}]}`:                                  "line 1, $.nodes[0].frame: the node's frame is not in frames",
 	`{"version":1,"nodes":[{},{},{},{},{},{},{},{},{}]}`:                   "$.nodes: more than 8 items",
 	`{"version":1,"frames_omitted":4111111111111111}`:                      "want a whole number from 0 to 1000",
 	`{"version":4111111111111111}`:                                         "$.version: want the number 1",

@@ -1,7 +1,6 @@
 package probetest
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -14,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/controlprobe/controlprobe/internal/strictjson"
 	"github.com/controlprobe/controlprobe/probe"
 	"github.com/controlprobe/controlprobe/redact"
 )
@@ -77,41 +77,26 @@ func steady(report probe.ControlProbe, keep []Keep) probe.ControlProbe {
 	return report
 }
 
-// readGolden reads a report. The decoder's own errors would quote the file.
+var goldenFormat = strictjson.Format{
+	MaxBytes: 1 << 20,
+	Required: []string{"$.version", "$.frames"},
+	Ranges:   map[string]strictjson.Range{"$.version": {Min: probe.Version, Max: probe.Version}},
+}
+
 func readGolden(path string) (report probe.ControlProbe, err error) {
-	const maxBytes = 1 << 20
 	file, err := os.Open(path)
 	if err != nil {
 		return report, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(file, int64(goldenFormat.MaxBytes)+1))
 	if err != nil {
 		return report, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff"))))
-	decoder.DisallowUnknownFields()
-	var syntax *json.SyntaxError
-	var cause string
-	switch err := decoder.Decode(&report); {
-	case len(data) > maxBytes:
-		cause = "is larger than 1 MB"
-	case bytes.IndexByte(data, 0) >= 0:
-		cause = "is not UTF-8 text"
-	case errors.As(err, &syntax):
-		cause = fmt.Sprintf("has malformed JSON on line %d", 1+bytes.Count(data[:syntax.Offset], []byte("\n")))
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		cause = "ends early"
-	case err != nil:
-		cause = "has a key or a value that no report has"
-	case decoder.More():
-		cause = "has data after the report"
-	case report.Version != probe.Version:
-		cause = fmt.Sprintf("is not a report of version %d", probe.Version)
-	default:
-		return report, nil
+	if _, err := goldenFormat.Decode(data, &report); err != nil {
+		return report, fmt.Errorf("%s: %w", path, err)
 	}
-	return report, fmt.Errorf("%s %s", path, cause)
+	return report, nil
 }
 
 // differences lists where two JSON documents differ, one place a line.

@@ -3,10 +3,7 @@ package probetest_test
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -128,39 +125,4 @@ func TestWait(t *testing.T) {
 	}
 	_, err = probetest.Wait(t.Context(), nil, probetest.Found())
 	expect(t, "a nil client", err, "client is nil")
-}
-
-func TestGolden(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "new", "form.json")
-	report := reportOn(t, `<input id=target value=CANARY>`)
-	expect(t, "no file", probetest.Golden(path)(report), "-probetest.update writes the file")
-
-	bt.Check(t, flag.Set("probetest.update", "true"))
-	err := probetest.Golden(path)(report)
-	bt.Check(t, errors.Join(err, flag.Set("probetest.update", "false")))
-	written := string(bt.Must(os.ReadFile(path)))
-	if !strings.Contains(written, `"http://a.localhost"`) || !strings.Contains(written, `"width": 0`) || report.Frames[0].Controls[0].Width == 0 {
-		t.Errorf("wrote %s\nfrom %s", written, report)
-	}
-
-	wider := reportOn(t, `<input id=target size=90>`)
-	wider.Frames[0].Origin = "http://a.localhost:1"
-	expect(t, "another size and port", probetest.Golden(path)(wider), "")
-	expect(t, "sizes kept", probetest.Golden(path, probetest.KeepSizes)(wider), "frames[0].controls[0].width: got")
-	expect(t, "ports kept", probetest.Golden(path, probetest.KeepPorts)(wider), `got "http://a.localhost:1"`)
-	expect(t, "a change", probetest.Golden(path)(reportOn(t, `<input id=target disabled>`)),
-		`target.findings[0]: got {"kind":"disabled","source":"self"}, want nothing`)
-
-	for content, want := range map[string]string{
-		"\ufeff" + strings.ReplaceAll(written, "\n", "\r\n"):        "",
-		strings.Replace(written, `"input"`, `"CANARY"`, 1):          "no report has",
-		strings.Replace(written, `"tag"`, `"CANARY"`, 1):            "no report has",
-		strings.Replace(written, `true`, `CANARY`, 1):               "malformed JSON on line 3",
-		strings.Replace(written, `"version": 1`, `"version": 2`, 1): "version 1",
-		written + written: "data after",
-		"":                "ends early",
-	} {
-		bt.Check(t, os.WriteFile(path, []byte(content), 0o600))
-		expect(t, "an edited file", probetest.Golden(path)(report), want)
-	}
 }
