@@ -127,7 +127,7 @@ func (w Display) MarshalText() ([]byte, error) { return marshal(w) }
 // UnmarshalText accepts only a word on the list, in its exact case.
 func (w *Display) UnmarshalText(text []byte) error { return unmarshal(w, text) }
 
-var failureWords = []Failure{"disabled", "readonly", "not_editable", "not_rendered", "invisible", "inert", "behind_modal", "covered", "no_pointer_events", "zero_size", "offscreen", "facing_away", "format_constrained", "custom_editor", "aria_disabled", "aria_hidden", "transparent", "moving", "partly_covered", "covered_until_scrolled", "timeout", "crashed", "detached", "document_changed", "not_loaded", "load_failed", "too_large", "protocol_error", "not_found", "undetermined", "mismatch", "landed_elsewhere", "none", "other"}
+var failureWords = []Failure{"disabled", "readonly", "not_editable", "not_rendered", "invisible", "inert", "behind_modal", "covered", "no_pointer_events", "zero_size", "offscreen", "facing_away", "format_constrained", "custom_editor", "aria_disabled", "aria_hidden", "transparent", "moving", "partly_covered", "covered_until_scrolled", "timeout", "crashed", "detached", "document_changed", "not_loaded", "load_failed", "too_large", "protocol_error", "invalid", "choice_pending", "not_committed", "submit_disabled", "several_matches", "unusable_field", "not_found", "undetermined", "mismatch", "landed_elsewhere", "altered", "doubtful", "unverified", "none", "other"}
 
 // Words returns every Failure, in order.
 func (Failure) Words() []Failure { return slices.Clone(failureWords) }

@@ -25,6 +25,9 @@ var publicFormat = strictjson.Format{
 	Required: []string{"$.version", "$.frames[].state"},
 	MaxItems: map[string]int{
 		"$.functions":        MaxPublicFunctions,
+		"$.findings":         len(kindWords),
+		"$.signs":            len(signWords),
+		"$.validity":         len(validityWords),
 		"$.frames":           MaxPublicFrames,
 		"$.nodes":            MaxPublicNodes,
 		"$.nodes[].findings": len(kindWords),
@@ -38,7 +41,8 @@ var publicFormat = strictjson.Format{
 }
 
 // ParsePublic reads a public report from UTF-8 JSON and drops the nodes that it
-// declares sensitive. Only "version" is required.
+// declares sensitive. Only "version" is required. It may be from 1 to
+// [PublicVersion], and is kept as it is.
 //
 // It refuses unknown, duplicate and wrong-case keys at any depth, words outside
 // the lists, trailing data, and input past the Max limits. An error gives the

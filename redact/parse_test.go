@@ -36,36 +36,64 @@ func TestParsePublicReadsFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+const afterFill = `{"version":2,"error":"doubtful","target":"found","findings":["covered","moving"],"cover":"veil",` +
+	`"hidden_by":"style","next":"change_text","verdict":"doubtful","relation":"reformatted","signs":["invalid"],"validity":["too_short"]}`
+
+func TestAPublicReportHoldsATargetCheckAndAFillCheck(t *testing.T) {
+	want := redact.Public{Version: 2, Error: "doubtful", Target: redact.StatusFound,
+		Findings: []redact.Kind{redact.KindCovered, redact.KindMoving}, Cover: redact.CoverVeil, HiddenBy: redact.HiddenByStyle,
+		Next: redact.NextChangeText, Verdict: redact.VerdictDoubtful, Relation: redact.MatchReformatted,
+		Signs: []redact.Sign{redact.SignInvalid}, Validity: []redact.Validity{redact.ValidityTooShort}}
+	if got, err := redact.ParsePublic([]byte(afterFill)); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if written, err := json.Marshal(want); err != nil || string(written) != afterFill {
+		t.Errorf("wrote %s, %v", written, err)
+	}
+	for _, failure := range []redact.Failure{"facing_away", "timeout", "choice_pending", "altered", "doubtful", "unverified"} {
+		if !failure.Valid() {
+			t.Errorf("%s is no failure", string(failure))
+		}
+	}
+}
+
 var refused = map[string]string{
-	`{"version":1,"secret":1}`:                                             "$: key 2 is unknown",
-	`{"version":1,"nodes":[{},{"secret":"x"}]}`:                            "$.nodes[1]: key 1 is unknown",
-	`{"version":1,"nodes":[{"sensitive":true,"secret":1}]}`:                "$.nodes[0]: key 2 is unknown",
-	`{"version":1,"frames":[{"state":"empty","origin":"https://secret"}]}`: "$.frames[0]: key 2 is unknown",
-	`{"version":1,"Stage":"fill"}`:                                         "key 2 is not in lower case",
-	`{"version":1,"\u017ftage":"fill"}`:                                    "key 2 is unknown",
-	`{"version":1,"nodes":[{"sensitive":true,"sensitive":false}]}`:         "key 2 is a duplicate",
-	"{\n\"version\":1,\n\"stage\":\"secret\"}":                             "line 3, $.stage: not a word",
-	`{"version":1,"stage":"FILL"}`:                                         "$.stage: not a word",
-	`{"version":1,"stage":""}`:                                             "$.stage: not a word",
-	`{"version":1,"stage":null}`:                                           "$.stage: want a string",
-	`{"version":1,"functions":["f1","secret"]}`:                            "$.functions[1]: not a word",
-	`{"version":1,"functions":["f4111111111111111"]}`:                      "$.functions[0]: not a word",
-	`{"version":1,"nodes":[{"findings":[{"secret":1}]}]}`:                  "$.nodes[0].findings[0]: want a string",
-	`{"version":1,"nodes":[{"editable":"secret"}]}`:                        "editable: want true or false",
-	`{"version":1,"nodes":[{"frame":0}]}`:                                  "line 1, $.nodes[0].frame: the node's frame is not in frames",
-	`{"version":1,"nodes":[{},{},{},{},{},{},{},{},{}]}`:                   "$.nodes: more than 8 items",
-	`{"version":1,"frames_omitted":4111111111111111}`:                      "want a whole number from 0 to 1000",
-	`{"version":4111111111111111}`:                                         "$.version: want the number 1",
-	`{"stage":"fill"}`:                                                     "version is missing",
-	`{"version":1} secret`:                                                 "data after the report",
-	`{"version":1}{"version":1}`:                                           "data after the report",
-	`{"version":1,secret}`:                                                 "malformed JSON",
-	`{"version":1,}`:                                                       "malformed JSON",
-	`{"version":1,"nodes":[`:                                               "the input ends",
-	`["secret"]`:                                                           "want an object",
-	``:                                                                     "the input ends",
-	"\xff\xfe{\x00}\x00":                                                   "save the file as UTF-8",
-	clean + strings.Repeat(" ", redact.MaxPublicBytes):                     "larger than 65536 bytes",
+	`{"version":1,"secret":1}`:                                                       "$: key 2 is unknown",
+	`{"version":1,"nodes":[{},{"secret":"x"}]}`:                                      "$.nodes[1]: key 1 is unknown",
+	`{"version":1,"nodes":[{"sensitive":true,"secret":1}]}`:                          "$.nodes[0]: key 2 is unknown",
+	`{"version":1,"frames":[{"state":"empty","origin":"https://secret"}]}`:           "$.frames[0]: key 2 is unknown",
+	`{"version":1,"Stage":"fill"}`:                                                   "key 2 is not in lower case",
+	`{"version":1,"\u017ftage":"fill"}`:                                              "key 2 is unknown",
+	`{"version":1,"nodes":[{"sensitive":true,"sensitive":false}]}`:                   "key 2 is a duplicate",
+	"{\n\"version\":1,\n\"stage\":\"secret\"}":                                       "line 3, $.stage: not a word",
+	`{"version":1,"stage":"FILL"}`:                                                   "$.stage: not a word",
+	`{"version":1,"stage":""}`:                                                       "$.stage: not a word",
+	`{"version":1,"stage":null}`:                                                     "$.stage: want a string",
+	`{"version":1,"functions":["f1","secret"]}`:                                      "$.functions[1]: not a word",
+	`{"version":1,"functions":["f4111111111111111"]}`:                                "$.functions[0]: not a word",
+	`{"version":1,"nodes":[{"findings":[{"secret":1}]}]}`:                            "$.nodes[0].findings[0]: want a string",
+	`{"version":1,"nodes":[{"editable":"secret"}]}`:                                  "editable: want true or false",
+	`{"version":1,"nodes":[{"frame":0}]}`:                                            "line 1, $.nodes[0].frame: the node's frame is not in frames",
+	`{"version":1,"nodes":[{},{},{},{},{},{},{},{},{}]}`:                             "$.nodes: more than 8 items",
+	`{"version":1,"frames_omitted":4111111111111111}`:                                "want a whole number from 0 to 1000",
+	`{"version":4111111111111111}`:                                                   "$.version: want a whole number from 1 to 2",
+	`{"version":3}`:                                                                  "$.version: want a whole number from 1 to 2",
+	`{"version":0}`:                                                                  "$.version: want a whole number from 1 to 2",
+	`{"version":2,"cover":"secret"}`:                                                 "$.cover: not a word",
+	`{"version":2,"relation":"target"}`:                                              "$.relation: not a word",
+	`{"version":2,"findings":[` + strings.Repeat(`"inert",`, 20) + `"inert"]}`:       "$.findings: more than 20 items",
+	`{"version":2,"signs":[` + strings.Repeat(`"invalid",`, 6) + `"invalid"]}`:       "$.signs: more than 6 items",
+	`{"version":2,"validity":[` + strings.Repeat(`"too_long",`, 11) + `"too_long"]}`: "$.validity: more than 11 items",
+	`{"stage":"fill"}`:                                                               "version is missing",
+	`{"version":1} secret`:                                                           "data after the report",
+	`{"version":1}{"version":1}`:                                                     "data after the report",
+	`{"version":1,secret}`:                                                           "malformed JSON",
+	`{"version":1,}`:                                                                 "malformed JSON",
+	`{"version":1,"nodes":[`:                                                         "the input ends",
+	`["secret"]`:                                                                     "want an object",
+	``:                                                                               "the input ends",
+	"\xff\xfe{\x00}\x00":                                                             "save the file as UTF-8",
+	clean + strings.Repeat(" ", redact.MaxPublicBytes):                               "larger than 65536 bytes",
 }
 
 func TestParsePublicNamesThePlaceAndNotTheText(t *testing.T) {
@@ -96,7 +124,8 @@ func addWords[W interface {
 
 func FuzzParsePublic(f *testing.F) {
 	known := map[string]bool{}
-	for key := range strings.FieldsSeq("version stage error functions target frames frames_omitted nodes state reason frame relation tag role input_type editable findings") {
+	for key := range strings.FieldsSeq("version stage error functions target frames frames_omitted nodes state reason frame relation tag role input_type editable findings " +
+		"cover hidden_by next verdict signs validity") {
 		known[key] = true
 	}
 	addWords(known, redact.Stage(""))
@@ -108,8 +137,15 @@ func FuzzParsePublic(f *testing.F) {
 	addWords(known, redact.Tag(""))
 	addWords(known, redact.Role(""))
 	addWords(known, redact.InputType(""))
+	addWords(known, redact.CoverKind(""))
+	addWords(known, redact.HiddenBy(""))
+	addWords(known, redact.Next(""))
+	addWords(known, redact.Verdict(""))
+	addWords(known, redact.Match(""))
+	addWords(known, redact.Validity(""))
 
 	f.Add([]byte(clean))
+	f.Add([]byte(afterFill))
 	f.Add([]byte(`{"version":1,"target":"found","frames":[{"state":"unavailable","reason":"timeout"}],"frames_omitted":2,"nodes":[{"frame":0,"relation":"target","input_type":"email"}]}`))
 	for input := range refused {
 		f.Add([]byte(input[:min(len(input), 300)]))

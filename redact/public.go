@@ -1,8 +1,10 @@
 package redact
 
+// PublicVersion is the format version of a new [Public]. Earlier ones are still read.
+const PublicVersion = 2
+
 // The limits of a public report.
 const (
-	PublicVersion      = 1
 	MaxPublicBytes     = 64 << 10
 	MaxPublicNodes     = 8
 	MaxPublicFrames    = 12
@@ -17,9 +19,19 @@ type Public struct {
 	Stage   Stage   `json:"stage,omitempty"`
 	Error   Failure `json:"error,omitempty"`
 	// Functions is a call path, outermost first. The author keeps the key.
-	Functions []Alias       `json:"functions,omitempty"`
-	Target    Status        `json:"target,omitempty"`
-	Frames    []PublicFrame `json:"frames,omitempty"`
+	Functions []Alias `json:"functions,omitempty"`
+	Target    Status  `json:"target,omitempty"`
+	// Findings, Cover and HiddenBy are the target's.
+	Findings []Kind    `json:"findings,omitempty"`
+	Cover    CoverKind `json:"cover,omitempty"`
+	HiddenBy HiddenBy  `json:"hidden_by,omitempty"`
+	Next     Next      `json:"next,omitempty"`
+	// Verdict, Relation, Signs and Validity come from a fill check.
+	Verdict  Verdict       `json:"verdict,omitempty"`
+	Relation Match         `json:"relation,omitempty"`
+	Signs    []Sign        `json:"signs,omitempty"`
+	Validity []Validity    `json:"validity,omitempty"`
+	Frames   []PublicFrame `json:"frames,omitempty"`
 	// FramesOmitted counts the frames that the probe left out.
 	FramesOmitted int          `json:"frames_omitted,omitempty"`
 	Nodes         []PublicNode `json:"nodes,omitempty"`
@@ -51,8 +63,9 @@ type Stage string
 
 // Failure is what went wrong. A type in brackets stands for all of its words:
 //
-//	[Kind] [Reason]
-//	not_found undetermined mismatch landed_elsewhere none other
+//	[Kind] [Reason] [Sign]
+//	not_found undetermined mismatch landed_elsewhere altered doubtful
+//	unverified none other
 type Failure string
 
 // Alias stands for a function's name:
