@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -32,6 +34,23 @@ func TestParsePublicReadsFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		if got, err := redact.ParsePublic([]byte(input)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+}
+
+func TestVersion1FilesOpenWhole(t *testing.T) {
+	paths, err := filepath.Glob("../probe/testdata/v1/public-*.json")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no files: %v", err)
+	}
+	for _, path := range paths {
+		stored, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		public, err := redact.ParsePublic(stored)
+		if written, _ := json.MarshalIndent(public, "", "  "); err != nil || string(written)+"\n" != string(stored) {
+			t.Errorf("%s: got %s, %v", path, written, err)
 		}
 	}
 }

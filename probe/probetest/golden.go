@@ -33,42 +33,56 @@ const (
 // Golden compares the report with the JSON file at path. Run the test with
 // -probetest.update to write the file. Sizes are written as 0 and origins without
 // their ports, unless kept.
+//
+// A version 1 file is compared only on what that version could say.
 func Golden(path string, keep ...Keep) Check {
 	return func(report probe.ControlProbe) error {
-		got, err := json.MarshalIndent(steady(report, keep), "", "  ")
-		if err != nil {
-			return fmt.Errorf("probetest: %w", err)
-		}
 		if *update {
-			return errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, append(got, '\n'), 0o600))
+			return writeGolden(path, steady(report, keep))
 		}
-		stored, err := readGolden(path)
+		stored, source, err := readGolden(path)
 		if err != nil {
 			return fmt.Errorf("probetest: %w; -probetest.update writes the file", err)
 		}
-		want, err := json.Marshal(steady(stored, keep))
+		ignore := func(string) bool { return false }
+		if stored.Version == 1 {
+			report, ignore = withVersion1Findings(report), beyondVersion1(stored, source)
+		}
+		lines, err := differences(steady(report, keep), steady(stored, keep), ignore)
 		if err != nil {
 			return fmt.Errorf("probetest: %w", err)
 		}
-		if lines := differences(got, want); len(lines) > 0 {
+		if len(lines) > 0 {
 			return fmt.Errorf("probetest: the report differs from %s (-probetest.update rewrites it):\n%s", path, strings.Join(lines, "\n"))
 		}
 		return nil
 	}
 }
 
+// clone returns a copy of report with a target, frames and controls of its own.
+func clone(report probe.ControlProbe) probe.ControlProbe {
+	if report.Target != nil {
+		target := *report.Target
+		report.Target = &target
+	}
+	report.Frames = slices.Clone(report.Frames)
+	for i := range report.Frames {
+		report.Frames[i].Controls = slices.Clone(report.Frames[i].Controls)
+	}
+	return report
+}
+
 var port = regexp.MustCompile(`:\d+$`)
 
 // steady returns a copy of report without what varies between runs.
 func steady(report probe.ControlProbe, keep []Keep) probe.ControlProbe {
-	report.Frames = slices.Clone(report.Frames)
+	report = clone(report)
 	for i := range report.Frames {
 		f := &report.Frames[i]
 		if !slices.Contains(keep, KeepPorts) {
 			f.Origin = redact.OriginOf(port.ReplaceAllString(f.Origin.String(), ""))
 		}
 		if !slices.Contains(keep, KeepSizes) {
-			f.Controls = slices.Clone(f.Controls)
 			for j := range f.Controls {
 				f.Controls[j].Width, f.Controls[j].Height = 0, 0
 			}
@@ -80,44 +94,103 @@ func steady(report probe.ControlProbe, keep []Keep) probe.ControlProbe {
 var goldenFormat = strictjson.Format{
 	MaxBytes: 1 << 20,
 	Required: []string{"$.version", "$.frames"},
-	Ranges:   map[string]strictjson.Range{"$.version": {Min: probe.Version, Max: probe.Version}},
+	Ranges:   map[string]strictjson.Range{"$.version": {Min: 1, Max: probe.Version}},
 }
 
-func readGolden(path string) (report probe.ControlProbe, err error) {
+func writeGolden(path string, report probe.ControlProbe) error {
+	data, err := json.MarshalIndent(report, "", "  ")
+	if err != nil {
+		return fmt.Errorf("probetest: %w", err)
+	}
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, append(data, '\n'), 0o600))
+}
+
+func readGolden(path string) (report probe.ControlProbe, source strictjson.Source, err error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return report, err
+		return report, source, err
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, int64(goldenFormat.MaxBytes)+1))
 	if err != nil {
-		return report, err
+		return report, source, err
 	}
-	if _, err := goldenFormat.Decode(data, &report); err != nil {
-		return report, fmt.Errorf("%s: %w", path, err)
+	if source, err = goldenFormat.Decode(data, &report); err != nil {
+		return report, source, fmt.Errorf("%s: %w", path, err)
 	}
-	return report, nil
+	return report, source, nil
 }
 
-// differences lists where two JSON documents differ, one place a line.
-func differences(got, want []byte) []string {
-	var a, b any
-	_, _ = json.Unmarshal(got, &a), json.Unmarshal(want, &b) // both were just marshalled
-	return differ("", a, b)
+// omittedInVersion1 are the keys that version 1 left out when they were empty.
+// A file that lacks one says that it is empty.
+var omittedInVersion1 = []string{
+	"target", "frame", "findings", "depth", "parent", "reason", "counts", "controls",
+	"relation", "input_type", "hidden", "inert", "aria_hidden",
 }
 
-func differ(path string, got, want any) (lines []string) {
+// beyondVersion1 returns a test for the keys that a version 1 file is silent on.
+func beyondVersion1(stored probe.ControlProbe, source strictjson.Source) func(path string) bool {
+	sensitive := stored.Target != nil && stored.Target.Status == redact.StatusSensitive
+	return func(path string) bool {
+		switch {
+		case path == "$.version":
+			return true
+		case source.Has(path):
+			return false
+		case path == "$.target.findings":
+			// Version 1 gave a sensitive target its findings only when asked.
+			return sensitive
+		}
+		return !slices.Contains(omittedInVersion1, path[strings.LastIndex(path, ".")+1:])
+	}
+}
+
+// withVersion1Findings returns a copy of report without the advisory findings that
+// version 1 could not hold. A new finding that blocks is still a difference.
+func withVersion1Findings(report probe.ControlProbe) probe.ControlProbe {
+	known := func(findings []probe.Finding) []probe.Finding {
+		return slices.DeleteFunc(slices.Clone(findings), func(f probe.Finding) bool {
+			return f.Kind == redact.KindPartlyCovered || f.Kind == redact.KindCoveredUntilScrolled
+		})
+	}
+	report = clone(report)
+	if report.Target != nil {
+		report.Target.Findings = known(report.Target.Findings)
+	}
+	for _, f := range report.Frames {
+		for i := range f.Controls {
+			f.Controls[i].Findings = known(f.Controls[i].Findings)
+		}
+	}
+	return report
+}
+
+// differences lists where the JSON of two reports differs, one place a line. It
+// skips the keys whose path is to be ignored.
+func differences(got, want probe.ControlProbe, ignore func(path string) bool) ([]string, error) {
+	data, err := json.Marshal([]probe.ControlProbe{got, want})
+	if err != nil {
+		return nil, err
+	}
+	var both [2]any
+	err = json.Unmarshal(data, &both)
+	return differ("$", both[0], both[1], ignore), err
+}
+
+func differ(path string, got, want any, ignore func(path string) bool) (lines []string) {
 	gotParts, wantParts := parts(got), parts(want)
 	if gotParts == nil || wantParts == nil {
 		if a, b := brief(got), brief(want); a != b {
-			return []string{fmt.Sprintf("  %s: got %s, want %s", strings.TrimPrefix(path, "."), a, b)}
+			return []string{fmt.Sprintf("  %s: got %s, want %s", strings.TrimPrefix(path, "$."), a, b)}
 		}
 		return nil
 	}
 	all := maps.Clone(gotParts)
 	maps.Copy(all, wantParts)
 	for _, step := range slices.Sorted(maps.Keys(all)) {
-		lines = append(lines, differ(path+step, gotParts[step], wantParts[step])...)
+		if isKey := step[0] == '.'; !isKey || !ignore(path+step) {
+			lines = append(lines, differ(path+step, gotParts[step], wantParts[step], ignore)...)
+		}
 	}
 	return lines
 }
