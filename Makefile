@@ -5,7 +5,10 @@ WIDGETS := probe/testdata/widgets
 # One package at a time: some tests check that a call returns on time.
 GOTEST := GORACE=atexit_sleep_ms=0 go test -race -count=1 -p 1
 
-.PHONY: demo test browser lint integrations widgets consumer soak bench
+# The -run pattern of the tests that run on every browser build.
+BROWSER_TESTS := Cases
+
+.PHONY: demo test browser browsers debian-browsers lint integrations widgets consumer soak bench
 
 demo: browser
 	go run ./examples/failedfill
@@ -15,7 +18,13 @@ test: browser
 
 # Finds Chrome or Chromium, or installs it.
 browser:
-	@go run ./internal/cmd/browser
+	@scripts/install browser
+
+# The same tests on other builds, which scripts/fetch-browser describes. They need Debian.
+browsers: BUILDS := 126 131 138 141 previous previous-headless-shell headless-shell newest
+debian-browsers: BUILDS := previous headless-shell
+browsers debian-browsers: browser
+	@scripts/each-browser "$(BUILDS)" env $(GOTEST) -run '$(BROWSER_TESTS)' ./probe
 
 lint: $(GOLANGCI) .ci/node_modules
 	$(GOLANGCI) run ./...

@@ -46,6 +46,8 @@ func Launch(flags ...string) (*Browser, error) {
 		return nil, err
 	}
 	flags = append(flags, "--headless", "--site-per-process", "--remote-debugging-port=0", "--user-data-dir="+profile, "--use-mock-keychain")
+	// A container's /dev/shm is too small, and only Debian's start script allows for that.
+	flags = append(flags, "--disable-dev-shm-usage")
 	if NeedsNoSandbox() {
 		flags = append(flags, "--no-sandbox")
 	}
