@@ -58,6 +58,6 @@ $(GOLANGCI):
 	cd $* && npm ci --no-audit --no-fund --ignore-scripts
 	@touch $@
 
-$(WIDGETS)/dist: $(WIDGETS)/node_modules $(WIDGETS)/widgets.js
+$(WIDGETS)/dist: $(WIDGETS)/node_modules $(WIDGETS)/build.mjs $(wildcard $(WIDGETS)/src/*.js $(WIDGETS)/src/lib/*)
 	cd $(WIDGETS) && npm run --silent build
 	@touch $@

@@ -1,0 +1,4 @@
+import { show } from './lib/codemirror.js';
+import { TEXT } from './lib/page.js';
+
+export default (page) => show(page, TEXT);

@@ -1,0 +1,3 @@
+import { show } from './lib/monaco.js';
+
+export default (page) => show(page, false);
