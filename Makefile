@@ -1,6 +1,7 @@
 GOLANGCI := $(CURDIR)/.tools/golangci-lint-v2.15.0
 PLAYWRIGHT := integrations/testdata/node_modules
 WIDGETS := probe/testdata/widgets
+NODE_RED := internal/apps/testdata/node-red/node_modules
 
 # One package at a time: some tests check that a call returns on time.
 GOTEST := GORACE=atexit_sleep_ms=0 go test -race -count=1 -p 1
@@ -8,7 +9,7 @@ GOTEST := GORACE=atexit_sleep_ms=0 go test -race -count=1 -p 1
 # The -run pattern of the tests that run on every browser build.
 BROWSER_TESTS := Cases
 
-.PHONY: demo test browser browsers debian-browsers lint integrations widgets consumer soak bench
+.PHONY: demo test browser browsers debian-browsers lint integrations widgets apps consumer soak bench
 
 demo: browser
 	go run ./examples/failedfill
@@ -39,6 +40,10 @@ integrations: browser $(PLAYWRIGHT)
 widgets: browser $(WIDGETS)/dist
 	$(GOTEST) -tags widgets -run Widgets ./probe
 
+apps: browser $(NODE_RED)
+	@scripts/install django
+	$(GOTEST) -tags apps -run Apps ./probe
+
 # Uses the last commit, as a user would get it.
 consumer: browser
 	go test -count=1 -tags consumer ./internal/consumer
@@ -54,7 +59,7 @@ $(GOLANGCI):
 	GOBIN="$(dir $@)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
 	mv "$(dir $@)golangci-lint" "$@"
 
-.ci/node_modules $(PLAYWRIGHT) $(WIDGETS)/node_modules: %/node_modules: %/package-lock.json
+.ci/node_modules $(PLAYWRIGHT) $(NODE_RED) $(WIDGETS)/node_modules: %/node_modules: %/package-lock.json
 	cd $* && npm ci --no-audit --no-fund --ignore-scripts
 	@touch $@
 
