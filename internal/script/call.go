@@ -5,6 +5,7 @@ package script
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/mafredri/cdp"
@@ -24,10 +25,11 @@ type Function struct{ source string }
 func Standalone(file, name string) Function {
 	_, rest, found := strings.Cut(file, "\nexport function "+name+"(")
 	body, _, ended := strings.Cut(strings.ReplaceAll(rest, "\r", ""), "\n}\n")
-	if !found || !ended {
-		panic("script: no function " + name)
+	lines, err := codeLines("function(" + body + "\n}")
+	if !found || !ended || err != nil {
+		panic(fmt.Sprintf("script: no usable function %s: %v", name, err))
 	}
-	return Function{strip("function(" + body + "\n}")}
+	return Function{strings.Join(lines, "\n")}
 }
 
 // On prepares a call with object as this. An argument that is a
@@ -65,15 +67,28 @@ func Value(ctx context.Context, c *cdp.Client, call *runtime.CallFunctionOnArgs,
 	if err != nil {
 		return err
 	}
-	return Decode(object.Value, result)
+	return Decode(string(object.Value), result)
 }
 
 // Decode reads JSON from the page into result, which may be nil.
-func Decode(data []byte, result any) error {
-	if result != nil && json.Unmarshal(data, result) != nil {
+func Decode(data string, result any) error {
+	if result != nil && json.Unmarshal([]byte(data), result) != nil {
 		return wire.ErrProtocol // the decoder's own error would quote the value
 	}
 	return nil
+}
+
+// Handle makes a call that returns an object, and gives a handle on it, in a group
+// or in none. For an element, the browser's reply has its tag, id and classes.
+func Handle(ctx context.Context, c *cdp.Client, call *runtime.CallFunctionOnArgs, group string) (runtime.RemoteObjectID, error) {
+	object, err := send(ctx, c, call.SetObjectGroup(group))
+	switch {
+	case err != nil:
+		return "", err
+	case object.ObjectID == nil:
+		return "", wire.ErrNoNode
+	}
+	return *object.ObjectID, nil
 }
 
 // Item is one element of an array that a function returned.
@@ -92,8 +107,8 @@ type Node struct {
 }
 
 // Items makes a call that returns an array, and gives a handle on the array
-// and the identity of its nodes. An element's attributes come over the wire with
-// it, so the array must never hold a field.
+// and the identity of its nodes and windows. An element's attributes come over the
+// wire with it, so the array may hold only one that isPlain in js/dom.js allows.
 func Items(ctx context.Context, c *cdp.Client, call *runtime.CallFunctionOnArgs, group string) (runtime.RemoteObjectID, []Item, error) {
 	object, err := send(ctx, c, call.SetObjectGroup(group).SetSerializationOptions(runtime.SerializationOptions{
 		Serialization: "deep", AdditionalParameters: json.RawMessage(`{"maxNodeDepth":0}`),
@@ -125,6 +140,10 @@ func Items(ctx context.Context, c *cdp.Client, call *runtime.CallFunctionOnArgs,
 // thrown maps what the fixed functions throw on purpose to errors.
 var thrown = map[string]error{`"changed"`: wire.ErrChanged, `"too_large"`: wire.ErrTooLarge}
 
+// OnException is told of each exception that a function did not throw on purpose.
+// Only the project's tests set it: the text can quote the page.
+var OnException = func(string) {}
+
 func send(ctx context.Context, c *cdp.Client, call *runtime.CallFunctionOnArgs) (runtime.RemoteObject, error) {
 	reply, err := wire.Call(ctx, c.Runtime.CallFunctionOn, call)
 	switch {
@@ -135,5 +154,8 @@ func send(ctx context.Context, c *cdp.Client, call *runtime.CallFunctionOnArgs) 
 	case thrown[string(reply.Result.Value)] != nil:
 		return runtime.RemoteObject{}, thrown[string(reply.Result.Value)]
 	}
-	return runtime.RemoteObject{}, wire.ErrProtocol // the details can quote the page
+	if call.ThrowOnSideEffect == nil {
+		OnException(reply.ExceptionDetails.Error())
+	}
+	return runtime.RemoteObject{}, wire.ErrProtocol
 }

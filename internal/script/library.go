@@ -2,68 +2,131 @@ package script
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// Library is a set of ES modules, ready to be installed in isolated worlds.
+// Library is a set of ES modules, ready to be installed in isolated worlds. A
+// module is named by its path without ".js".
 //
-// A module may use only `import { a, b } from './file.js';` and `export` before
-// a function or a const. Exported names share one space. Apart from an inline
-// @type, a comment has lines to itself. No string spans lines.
+// A module may use only `import { a, b } from './file.js';` on one line, and
+// `export` before a function or a const. Exported names share one space. Apart
+// from an inline @type, a comment has lines to itself. No string spans lines.
 type Library struct {
 	key     string // names the library in a world, so that two versions never meet
 	modules map[string]module
+	owners  map[string]string // for each exported name, its module
 }
 
 type module struct {
-	imports []string
-	source  string
+	imports map[string][]string // for each module that it needs, the names that it takes
+	needs   []string            // the keys of imports, in the source's order
+	exports []string
+	source  string // a statement that adds the exports to `library`
 }
 
 var (
-	importLine = regexp.MustCompile(`import (\{[^}]*\}) from '\./(\w+)\.js';`)
+	importLine = regexp.MustCompile(`^import \{ ([\w, ]+) \} from '(\.[\w./]+)\.js';$`)
+	exportLine = regexp.MustCompile(`^export ((?:function|const) (\w+).*)`)
+	moduleWord = regexp.MustCompile(`^(import|export)\b`)
 	inlineType = regexp.MustCompile(`/\*\* @type .*? \*/ ?`)
-	exportLine = regexp.MustCompile(`(?m)^export ((?:function|const) (\w+))`)
 )
 
-// NewLibrary reads every .js file in dir.
-func NewLibrary(files fs.FS, dir string) *Library {
-	l := &Library{modules: map[string]module{}}
-	paths, _ := fs.Glob(files, dir+"/*.js") // the pattern is well formed
+// Load reads every .js file in files. It refuses any that breaks the rules of a
+// [Library], an import that leads nowhere, and an import cycle.
+func Load(files fs.FS) (*Library, error) {
+	l := &Library{modules: map[string]module{}, owners: map[string]string{}}
 	hash := sha256.New()
-	for _, path := range paths {
-		data, err := fs.ReadFile(files, path)
-		if err != nil {
-			panic(err)
+	err := fs.WalkDir(files, ".", func(file string, _ fs.DirEntry, err error) error {
+		name, isScript := strings.CutSuffix(file, ".js")
+		if err != nil || !isScript {
+			return err
 		}
-		name := strings.TrimSuffix(strings.TrimPrefix(path, dir+"/"), ".js")
-		l.modules[name] = compile(name, strip(string(data)))
-		hash.Write(data)
+		data, err := fs.ReadFile(files, file)
+		if err == nil {
+			hash.Write(data)
+			err = l.add(name, string(data))
+		}
+		if err != nil {
+			return fmt.Errorf("script: %s: %w", file, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for name := range l.modules {
+		if err := l.checkImports([]string{name}); err != nil {
+			return nil, fmt.Errorf("script: %w", err)
+		}
 	}
 	l.key = fmt.Sprintf("controlprobe %x", hash.Sum(nil)[:6])
-	return l
+	return l, nil
 }
 
-// compile turns a module into a statement that adds its exports to `library`.
-// Two calls may install at once, so a module that is there already is kept.
-func compile(name, source string) module {
-	var m module
-	var exports []string
-	for _, match := range importLine.FindAllStringSubmatch(source, -1) {
-		m.imports = append(m.imports, match[2])
+func (l *Library) add(name, source string) error {
+	lines, err := codeLines(source)
+	if err != nil {
+		return err
 	}
-	for _, match := range exportLine.FindAllStringSubmatch(source, -1) {
-		exports = append(exports, match[2])
+	m := module{imports: map[string][]string{}}
+	for i, line := range lines {
+		if match := importLine.FindStringSubmatch(line); match != nil {
+			from := path.Join(path.Dir(name), match[2])
+			m.needs, m.imports[from] = append(m.needs, from), append(m.imports[from], strings.Split(match[1], ", ")...)
+			lines[i] = "const {" + match[1] + "} = library.exports;"
+		} else if match := exportLine.FindStringSubmatch(line); match != nil {
+			if owner, taken := l.owners[match[2]]; taken {
+				return fmt.Errorf("%s.js exports %s too", owner, match[2])
+			}
+			l.owners[match[2]], m.exports, lines[i] = name, append(m.exports, match[2]), match[1]
+		} else if moduleWord.MatchString(line) {
+			return fmt.Errorf("this form of import or export is not supported: %s", line)
+		}
 	}
-	source = importLine.ReplaceAllString(source, "const $1 = library.exports;")
-	source = exportLine.ReplaceAllString(source, "$1")
+	// Two calls may install at once, so a module that is there already is kept.
 	m.source = fmt.Sprintf("if (!library.modules.includes('%[1]s')) {\n%[2]s\nObject.assign(library.exports, {%[3]s});\nlibrary.modules.push('%[1]s');\n}\n",
-		name, source, strings.Join(exports, ","))
-	return m
+		name, strings.Join(lines, "\n"), strings.Join(m.exports, ","))
+	l.modules[name] = m
+	return nil
+}
+
+// checkImports follows the imports of the last module on a trail.
+func (l *Library) checkImports(trail []string) error {
+	name := trail[len(trail)-1]
+	for from, names := range l.modules[name].imports {
+		for _, imported := range names {
+			if l.owners[imported] != from {
+				return fmt.Errorf("%s.js imports %s, which %s.js does not export", name, imported, from)
+			}
+		}
+		longer := append(slices.Clip(trail), from)
+		if slices.Contains(trail, from) {
+			return fmt.Errorf("import cycle: %s", strings.Join(longer, " > "))
+		}
+		if err := l.checkImports(longer); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Key names the library in a world: see loader.js.
+func (l *Library) Key() string { return l.key }
+
+// List returns an exported list of words, such as `const A = ['b', 'c'];`, so that
+// Go and the scripts need not each have a copy. It panics if there is none.
+func (l *Library) List(name string) []string {
+	match := regexp.MustCompile(`(?m)^const ` + name + ` = \['(.*)'\];$`).FindStringSubmatch(l.modules[l.owners[name]].source)
+	if match == nil {
+		panic("script: no list " + name)
+	}
+	return strings.Split(match[1], "', '")
 }
 
 // missing returns the source that a world with the modules in have still needs
@@ -72,7 +135,7 @@ func (l *Library) missing(have []string, name string) (source string, after []st
 	if slices.Contains(have, name) {
 		return "", have
 	}
-	for _, needed := range l.modules[name].imports {
+	for _, needed := range l.modules[name].needs {
 		var more string
 		more, have = l.missing(have, needed)
 		source += more
@@ -80,15 +143,28 @@ func (l *Library) missing(have []string, name string) (source string, after []st
 	return source + l.modules[name].source, append(slices.Clip(have), name)
 }
 
-// strip drops comments and indentation, which are half of the source.
-func strip(source string) string {
-	var kept []string
-	for line := range strings.Lines(source) {
+// codeLines drops comments and indentation, which are half of the source.
+func codeLines(source string) (lines []string, err error) {
+	inComment := false
+	for i, line := range strings.Split(source, "\n") {
 		line = strings.TrimSpace(inlineType.ReplaceAllString(line, ""))
-		comment := strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/**") || strings.HasPrefix(line, "*")
-		if line != "" && !comment {
-			kept = append(kept, line)
+		switch {
+		case inComment || strings.HasPrefix(line, "/*"):
+			_, after, ends := strings.Cut(line, "*/")
+			if inComment = !ends; after != "" {
+				return nil, fmt.Errorf("line %d: code follows a comment", i+1)
+			}
+		case line == "", strings.HasPrefix(line, "//"):
+		case strings.Count(line, "`")%2 == 1, strings.HasSuffix(line, `\`):
+			return nil, fmt.Errorf("line %d: a string spans lines", i+1)
+		case strings.Contains(line, " /*") && !strings.Contains(line, "*/"):
+			return nil, fmt.Errorf("line %d: a comment starts after code and spans lines", i+1)
+		default:
+			lines = append(lines, line)
 		}
 	}
-	return strings.Join(kept, "\n")
+	if inComment {
+		return nil, errors.New("a comment never ends")
+	}
+	return lines, nil
 }

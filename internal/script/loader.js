@@ -1,61 +1,54 @@
-// Each function here is sent alone, so none may refer to another. Code and text
+// Each function here is sent alone, so none may refer to another. Code and data
 // have separate ways in, and only code is ever evaluated.
+//
+// A world keeps the library under a symbol, because the page can shadow any named
+// global with an element's id.
 
 /**
- * @typedef {{modules: string[], exports: Record<string, Function>}} Library
- * @typedef {{isCurrent(): boolean, code?: string[], text?: string[]}} Held
+ * The object that every call goes through.
+ * @typedef {object} Held
+ * @property {() => boolean} isCurrent Whether the frame still has the held document.
+ * @property {Record<number, string[]>} parcels Pieces of code or data, by their parcel's number.
+ * @property {object} [state] What the library keeps between calls.
  */
-
-/**
- * Lists the modules that this world has. A symbol is the key because the page
- * can shadow any named global with an element's id.
- * @param {string} key
- * @returns {string[]}
- */
-export function installed(key) {
-  return Reflect.get(globalThis, Symbol.for(key))?.modules ?? [];
-}
 
 /**
  * Takes one piece of the library's source. Pieces come in any order, and the
  * last to come installs it. An isolated world may eval under any page policy.
  * @this {Held}
- * @param {string} key
- * @param {number} index
- * @param {number} total
- * @param {string} piece
+ * @param {[key: string, parcel: number, index: number, total: number, piece: string]} call
  */
-export function putCode(key, index, total, piece) {
-  const code = (this.code ??= []);
-  code[index] = piece;
-  if (Object.keys(code).length < total) return;
-  this.code = [];
+export function putCode([key, parcel, index, total, piece]) {
+  const pieces = (this.parcels[parcel] ??= []);
+  pieces[index] = piece;
+  if (Object.keys(pieces).length < total) return;
   const name = Symbol.for(key);
   if (!(name in globalThis)) Reflect.set(globalThis, name, { modules: [], exports: {} });
-  new Function('library', `'use strict';${code.join('')}`)(Reflect.get(globalThis, name));
+  new Function('library', `'use strict';${pieces.join('')}`)(Reflect.get(globalThis, name));
 }
 
 /**
- * Takes one piece of a long selector or expected text.
+ * Takes one piece of a call's arguments, if they do not fit in one request.
  * @this {Held}
- * @param {number} index
- * @param {string} piece
+ * @param {[parcel: number, index: number, piece: string]} call
  */
-export function putText(index, piece) {
-  (this.text ??= [])[index] = piece;
+export function putData([parcel, index, piece]) {
+  (this.parcels[parcel] ??= [])[index] = piece;
 }
 
 /**
  * Calls one of the library's functions, if the held document is still current.
  * @this {Held}
- * @param {[string, string, boolean, ...unknown[]]} call
+ * @param {[key: string, name: string, asJSON: boolean, parcel: number, lastPiece: string]} call
  * @param {unknown[]} objects
  * @returns {unknown}
  */
-export function dispatch([key, name, asJSON, ...data], ...objects) {
+export function dispatch([key, name, asJSON, parcel, lastPiece], ...objects) {
   if (!this.isCurrent()) throw 'changed';
+  const { exports } = Reflect.get(globalThis, Symbol.for(key));
+  const data = JSON.parse((this.parcels[parcel] ?? []).join('') + lastPiece);
   try {
-    const result = Reflect.get(globalThis, Symbol.for(key)).exports[name](this, ...data, ...objects);
+    const result = exports[name]((this.state ??= exports.newState()), ...data, ...objects);
     return asJSON ? JSON.stringify(result ?? null) : result;
   } catch (error) {
     throw error instanceof RangeError ? 'too_large' : error; // nested deeper than the stack

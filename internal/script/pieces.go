@@ -2,10 +2,10 @@ package script
 
 import "unicode/utf8"
 
-// pieceSize is the most that one piece of text may take on the wire. A default
+// PieceSize is the most that one piece of text may take on the wire. A default
 // connection carries 4,096 bytes; the rest is for the function, its other
-// arguments and a session's envelope.
-const pieceSize = 3000
+// arguments and the sessions' envelopes.
+const PieceSize = 2700
 
 // split cuts valid UTF-8 into pieces that each fit in a request. There is always
 // at least one.
@@ -13,24 +13,33 @@ func split(text string) []string {
 	var pieces []string
 	start, size := 0, 0
 	for i, r := range text {
-		if size += wireSize(r); size > pieceSize {
+		if size += runeSize(r); size > PieceSize {
 			pieces = append(pieces, text[start:i])
-			start, size = i, wireSize(r)
+			start, size = i, runeSize(r)
 		}
 	}
 	return append(pieces, text[start:])
 }
 
-// wireSize is the most that a character takes once encoding/json has escaped it
-// twice, as it does inside a session.
-func wireSize(r rune) int {
+// WireSize is the most that text takes in a request.
+func WireSize(text string) (size int) {
+	for _, r := range text {
+		size += runeSize(r)
+	}
+	return size
+}
+
+// runeSize is the size of a character that encoding/json has escaped three times:
+// in its request, in our session on a frame, and in the caller's own session if
+// the client is from cdp's session.Manager.
+func runeSize(r rune) int {
 	switch {
 	case r == '"', r == '\\':
-		return len(`\\\"`)
+		return len(`\\\\\\\"`)
 	case r == '\n', r == '\r', r == '\t':
-		return len(`\\n`)
+		return len(`\\\\n`)
 	case r < ' ', r == '<', r == '>', r == '&', r == '\u2028', r == '\u2029':
-		return len(`\\u003c`)
+		return len(`\\\\u003c`)
 	}
 	return utf8.RuneLen(r)
 }

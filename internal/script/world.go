@@ -3,8 +3,10 @@ package script
 import (
 	"context"
 	_ "embed"
-	"slices"
+	"encoding/json"
+	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mafredri/cdp"
 	"github.com/mafredri/cdp/protocol/runtime"
@@ -16,58 +18,50 @@ import (
 var loader string
 
 var (
-	installed = Standalone(loader, "installed")
-	putCode   = Standalone(loader, "putCode")
-	putText   = Standalone(loader, "putText")
-	dispatch  = Standalone(loader, "dispatch")
+	putCode  = Standalone(loader, "putCode")
+	putData  = Standalone(loader, "putData")
+	dispatch = Standalone(loader, "dispatch")
 )
+
+// MaxHandles is how many remote objects one call may take.
+const MaxHandles = 24
 
 // World is a library in the isolated world of one held document. Modules are
 // installed when first needed and stay for the document's life.
 type World struct {
-	Library *Library
-	Client  *cdp.Client
-	// Held is the handle from epoch.Hold. Every call goes through it, so none can
-	// reach another document.
-	Held runtime.RemoteObjectID
+	library *Library
+	client  *cdp.Client
+	held    runtime.RemoteObjectID
+	parcels atomic.Int64
 
 	mu   sync.Mutex
 	have []string
 }
 
-// Look learns which modules earlier calls installed. It does not need Held, and
-// so can share a round trip with getting it.
-func (w *World) Look(ctx context.Context, id runtime.ExecutionContextID) error {
-	return Value(ctx, w.Client, installed.In(id, w.Library.key), &w.have)
+// In returns the library in the world of held, which is a Held of loader.js. Every
+// call goes through that handle, so none can reach another document. installed
+// lists the modules that the world has already.
+func (l *Library) In(client *cdp.Client, held runtime.RemoteObjectID, installed []string) *World {
+	return &World{library: l, client: client, held: held, have: installed}
 }
 
-// Installed returns the modules that the world is known to have.
-func (w *World) Installed() []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.have
-}
-
-// Assume is Look, for a world that an earlier call has seen.
-func (w *World) Assume(installed []string) { w.have = installed }
-
-// Install sends the named modules and their imports, unless they are there.
-func (w *World) Install(ctx context.Context, modules ...string) error {
+// Install sends what the named functions need, unless it is there.
+func (w *World) Install(ctx context.Context, functions ...string) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	var source string
 	have := w.have
-	for _, name := range modules {
+	for _, name := range functions {
 		var more string
-		more, have = w.Library.missing(have, name)
+		more, have = w.library.missing(have, w.library.owners[name])
 		source += more
 	}
 	if source == "" {
 		return nil
 	}
-	pieces := split(source)
+	pieces, parcel := split(source), w.parcels.Add(1)
 	err := wire.Each(ctx, len(pieces), func(ctx context.Context, i int) error {
-		return Value(ctx, w.Client, putCode.On(w.Held, w.Library.key, i, len(pieces), pieces[i]), nil)
+		return Value(ctx, w.client, putCode.On(w.held, []any{w.library.key, parcel, i, len(pieces), pieces[i]}), nil)
 	})
 	if err == nil {
 		w.have = have
@@ -75,37 +69,55 @@ func (w *World) Install(ctx context.Context, modules ...string) error {
 	return err
 }
 
-// Prepare returns a call to an installed function, for Items. The function gets
-// the held document and then args, of which any remote objects must come last.
-func (w *World) Prepare(name string, args ...any) *runtime.CallFunctionOnArgs {
-	return w.prepare(name, false, args)
-}
-
-func (w *World) prepare(name string, asJSON bool, args []any) *runtime.CallFunctionOnArgs {
-	// The browser compiles each argument as a script, so the data goes as one.
-	data := []any{w.Library.key, name, asJSON}
-	first := slices.IndexFunc(args, func(arg any) bool { _, ok := arg.(runtime.RemoteObjectID); return ok })
-	if first < 0 {
-		first = len(args)
-	}
-	return dispatch.On(w.Held, append([]any{append(data, args[:first]...)}, args[first:]...)...)
-}
-
-// Call calls an installed function and decodes its result.
+// Call calls one of the library's functions and decodes its result. The function
+// gets the state object and then args, of which any remote objects must come last.
+// The rest are data, of any size.
 func (w *World) Call(ctx context.Context, result any, name string, args ...any) error {
+	call, err := w.prepare(ctx, name, true, args)
 	// The protocol passes one string much faster than a tree of objects.
 	var text string
-	if err := Value(ctx, w.Client, w.prepare(name, true, args), &text); err != nil {
+	if err == nil {
+		err = Value(ctx, w.client, call, &text)
+	}
+	if err != nil {
 		return err
 	}
-	return Decode([]byte(text), result)
+	return Decode(text, result)
 }
 
-// SendText sends text of any length ahead of a call, as data. It returns the last
-// piece, for the call to take as an argument. The earlier ones are in held.text.
-func (w *World) SendText(ctx context.Context, text string) (last string, err error) {
-	pieces := split(text)
-	return pieces[len(pieces)-1], wire.Each(ctx, len(pieces)-1, func(ctx context.Context, i int) error {
-		return Value(ctx, w.Client, putText.On(w.Held, i, pieces[i]), nil)
+// Prepare is the first half of Call, for a result that is not data. Pass what it
+// returns to [Items] or [Handle].
+func (w *World) Prepare(ctx context.Context, name string, args ...any) (*runtime.CallFunctionOnArgs, error) {
+	return w.prepare(ctx, name, false, args)
+}
+
+func (w *World) prepare(ctx context.Context, name string, asJSON bool, args []any) (*runtime.CallFunctionOnArgs, error) {
+	const handleSize = PieceSize / MaxHandles
+	if err := w.Install(ctx, name); err != nil {
+		return nil, err
+	}
+	data, handles := []any{}, []any{}
+	for _, arg := range args {
+		if _, isHandle := arg.(runtime.RemoteObjectID); isHandle {
+			handles = append(handles, arg)
+		} else {
+			data = append(data, arg)
+		}
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if encoder.Encode(data) != nil {
+		return nil, wire.ErrProtocol // a number from the page that is not finite
+	}
+	pieces, parcel := split(text.String()), w.parcels.Add(1)
+	if WireSize(pieces[len(pieces)-1])+len(handles)*handleSize > PieceSize {
+		pieces = append(pieces, "")
+	}
+	last := len(pieces) - 1
+	err := wire.Each(ctx, last, func(ctx context.Context, i int) error {
+		return Value(ctx, w.client, putData.On(w.held, []any{parcel, i, pieces[i]}), nil)
 	})
+	// The browser compiles each argument as a script, so the data goes as one.
+	return dispatch.On(w.held, append([]any{[]any{w.library.key, name, asJSON, parcel, pieces[last]}}, handles...)...), err
 }

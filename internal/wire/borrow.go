@@ -16,6 +16,8 @@ type Domain struct {
 	// test is a harmless call that fails with ErrOff or ErrNoNode.
 	test            func(context.Context, *cdp.Client) error
 	enable, disable func(context.Context, *cdp.Client) error
+	// cached is true if using the domain leaves a cache, even while it is off.
+	cached bool
 }
 
 // Accessibility must be borrowed around any look-up. The first look-up builds a
@@ -27,6 +29,7 @@ var Accessibility = &Domain{
 	},
 	enable:  func(ctx context.Context, c *cdp.Client) error { return c.Accessibility.Enable(ctx) },
 	disable: func(ctx context.Context, c *cdp.Client) error { return c.Accessibility.Disable(ctx) },
+	cached:  true,
 }
 
 // DOM must be borrowed around DOM.performSearch. A caller with the domain off
@@ -46,10 +49,11 @@ type Loan struct {
 	loanKey
 	borrowers int // guarded by loans
 
-	turn   chan struct{} // held while the domain is tested or switched; guards the rest
-	tested bool
-	ours   bool // the caller had the domain off
-	on     bool
+	turn    chan struct{} // held while the domain is tested or switched; guards the rest
+	tested  bool
+	ours    bool // the caller had the domain off
+	on      bool
+	touched bool // an enable was sent
 }
 
 type loanKey struct {
@@ -75,27 +79,30 @@ func (d *Domain) Borrow(ctx context.Context, c *cdp.Client, knownOff bool) (*Loa
 	l.borrowers++
 	loans.Unlock()
 
-	return l, l.inTurn(ctx, func() error {
-		if l.tested {
-			return nil
-		}
-		err := ErrOff
-		if !knownOff {
-			err = Do(ctx, l.bind(d.test))
-		}
-		l.ours = errors.Is(err, ErrOff)
-		l.on = err == nil || errors.Is(err, ErrNoNode)
-		if l.tested = l.ours || l.on; l.tested {
-			return nil
-		}
-		return err
-	})
+	return l, l.inTurn(ctx, func() error { return l.test(ctx, knownOff) })
+}
+
+func (l *Loan) test(ctx context.Context, knownOff bool) error {
+	if l.tested {
+		return nil
+	}
+	err := ErrOff
+	if !knownOff {
+		err = Do(ctx, l.bind(l.domain.test))
+	}
+	l.ours = errors.Is(err, ErrOff)
+	l.on = err == nil || errors.Is(err, ErrNoNode)
+	if l.tested = l.ours || l.on; l.tested {
+		return nil
+	}
+	return err
 }
 
 // Enable makes sure that the domain is on.
 func (l *Loan) Enable(ctx context.Context) error {
 	return l.inTurn(ctx, func() (err error) {
-		if !l.on {
+		if err = l.test(ctx, false); err == nil && !l.on {
+			l.touched = true
 			err = Do(ctx, l.bind(l.domain.enable))
 			l.on = err == nil
 		}
@@ -118,13 +125,17 @@ func (l *Loan) Return(ctx context.Context) {
 	l.turn <- struct{}{} // free: only a borrower ever holds it
 	loans.Unlock()
 
-	if l.ours && !l.on {
+	// A look-up may have gone out beside a test that failed.
+	if l.domain.cached && !l.tested {
+		Undo(ctx, func(ctx context.Context) error { return l.test(ctx, false) })
+	}
+	if l.domain.cached && l.ours && !l.on {
 		Undo(ctx, l.bind(l.domain.enable))
 	}
-	if l.ours {
+	if l.ours && (l.touched || l.domain.cached) {
 		Undo(ctx, l.bind(l.domain.disable))
 	}
-	l.tested, l.ours, l.on = false, false, false
+	l.tested, l.ours, l.on, l.touched = false, false, false, false
 
 	loans.Lock()
 	defer loans.Unlock()

@@ -9,25 +9,64 @@ import (
 	"strings"
 
 	"github.com/mafredri/cdp/rpcc"
+
+	"github.com/controlprobe/controlprobe/redact"
 )
+
+// MinVersion is the oldest Chromium that is supported.
+const MinVersion = 126
 
 // What a failed call means. The browser's own message can quote the page, so
 // it is read here and goes no further.
 var (
-	ErrClosed   = fmt.Errorf("the connection to the browser is closed: %w", rpcc.ErrConnClosing)
-	ErrNotPage  = errors.New("the client is not on a page; dial a page's WebSocket address, not the browser's")
-	ErrTimeout  = errors.New("the frame did not answer in time")
-	ErrCrashed  = errors.New("the frame's renderer has crashed")
-	ErrDetached = errors.New("the frame was removed")
-	ErrChanged  = errors.New("the document changed")
-	ErrTooLarge = errors.New("the frame is past a size limit")
-	ErrNoNode   = errors.New("the browser has no such node")
-	ErrOff      = errors.New("the protocol domain is off")
-	ErrProtocol = errors.New("the browser refused a call")
+	ErrClosed     = fmt.Errorf("the connection to the browser is closed: %w", rpcc.ErrConnClosing)
+	ErrNotPage    = errors.New("the client is not on a page; dial a page's WebSocket address, not the browser's")
+	ErrNilClient  = errors.New("the client is nil; make one with cdp.NewClient")
+	ErrBrowser    = fmt.Errorf("the browser is not Chromium %d or later", MinVersion)
+	ErrTimeout    = errors.New("the frame did not answer in time")
+	ErrCrashed    = errors.New("the frame's renderer has crashed")
+	ErrDetached   = errors.New("the frame was removed")
+	ErrChanged    = errors.New("the document changed")
+	ErrNotLoaded  = errors.New("the frame has not loaded")
+	ErrLoadFailed = errors.New("the frame failed to load")
+	ErrTooLarge   = errors.New("the frame is past a size limit")
+	ErrNoNode     = errors.New("the browser has no such node")
+	ErrOff        = errors.New("the protocol domain is off")
+	ErrProtocol   = errors.New("the browser refused a call")
 )
 
 // IsFatal reports whether err ends a whole call, and not only one frame's part.
-func IsFatal(err error) bool { return errors.Is(err, ErrClosed) || errors.Is(err, ErrNotPage) }
+func IsFatal(err error) bool {
+	return errors.Is(err, ErrClosed) || errors.Is(err, ErrNotPage) || errors.Is(err, ErrBrowser)
+}
+
+// reasons gives the word for each error that concerns one frame.
+var reasons = map[redact.Reason]error{
+	redact.ReasonTimeout:         ErrTimeout,
+	redact.ReasonCrashed:         ErrCrashed,
+	redact.ReasonDetached:        ErrDetached,
+	redact.ReasonDocumentChanged: ErrChanged,
+	redact.ReasonNotLoaded:       ErrNotLoaded,
+	redact.ReasonLoadFailed:      ErrLoadFailed,
+	redact.ReasonTooLarge:        ErrTooLarge,
+	redact.ReasonProtocolError:   ErrProtocol,
+}
+
+// ReasonOf returns the word for why a frame failed, or no word for nil.
+func ReasonOf(err error) redact.Reason {
+	if err == nil {
+		return ""
+	}
+	for reason, known := range reasons {
+		if errors.Is(err, known) {
+			return reason
+		}
+	}
+	return redact.ReasonProtocolError
+}
+
+// ErrorOf undoes ReasonOf.
+func ErrorOf(reason redact.Reason) error { return reasons[reason] }
 
 // meanings maps parts of Chromium's messages to errors. It matches text rather
 // than types, because a bridged driver wraps the message in an error of its own.
@@ -63,8 +102,8 @@ func Classify(err error) error {
 	if err == nil {
 		return nil
 	}
-	// A Pipe fails with one of these, and rpcc wraps it as a closed connection.
-	for _, cause := range []error{ErrCrashed, ErrDetached} {
+	// A Pipe fails with ErrDetached, and rpcc wraps that as a closed connection.
+	for _, cause := range []error{ErrDetached, ErrClosed, ErrTimeout, ErrChanged, ErrNoNode, ErrOff} {
 		if errors.Is(err, cause) {
 			return cause
 		}

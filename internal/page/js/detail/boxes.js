@@ -1,0 +1,153 @@
+// Rectangles in viewport coordinates, as [left, top, right, bottom]. An index of
+// 0 or 1 is an axis, and the same plus 2 is that axis's far side.
+
+import { get, matches } from '../dom.js';
+
+/**
+ * @typedef {number[]} Box
+ * @typedef {[number, number]} Point
+ */
+
+/**
+ * @param {Element} element
+ * @returns {Box}
+ */
+export function boundsOf(element) {
+  const { left, top, right, bottom } = Element.prototype.getBoundingClientRect.call(element);
+  return [left, top, right, bottom];
+}
+
+/**
+ * Whether a box is too thin to click.
+ * @param {Box} box
+ */
+export function isEmpty(box) {
+  const THINNEST = 0.75;
+  return !(box[2] - box[0] >= THINNEST && box[3] - box[1] >= THINNEST);
+}
+
+/**
+ * @param {Box} a
+ * @param {Box} b
+ * @returns {Box}
+ */
+export function intersect(a, b) {
+  return a.map((side, i) => (i < 2 ? Math.max(side, b[i]) : Math.min(side, b[i])));
+}
+
+/**
+ * @param {Box} box
+ * @param {Point} point
+ */
+export function contains(box, [x, y]) {
+  return x >= box[0] && y >= box[1] && x < box[2] && y < box[3];
+}
+
+/**
+ * The point at fractions of a box's width and height.
+ * @param {Box} box
+ * @param {number} across
+ * @param {number} down
+ * @returns {Point}
+ */
+export function pointIn(box, across, down) {
+  return [box[0] + (box[2] - box[0]) * across, box[1] + (box[3] - box[1]) * down];
+}
+
+/**
+ * The size of an element's border box before transforms.
+ * @param {Element} element
+ * @returns {Point}
+ */
+export function layoutSize(element) {
+  if (element instanceof HTMLElement) return [get(element, 'offsetWidth'), get(element, 'offsetHeight')];
+  return [element.clientWidth, element.clientHeight];
+}
+
+/** @param {Box} box */
+export function areaOf(box) {
+  return isEmpty(box) ? 0 : (box[2] - box[0]) * (box[3] - box[1]);
+}
+
+/** @returns {Box} */
+export function viewportBox() {
+  return [0, 0, innerWidth, innerHeight];
+}
+
+/**
+ * @param {CSSStyleDeclaration} style
+ * @param {boolean} replaced A frame or a control is transformed even when inline.
+ */
+export function isTransformed({ display, transform, scale, rotate }, replaced) {
+  return (replaced || !['inline', 'contents'].includes(display)) && [transform, scale, rotate].some((value) => value && value !== 'none');
+}
+
+/**
+ * The scale, rotation and skew that an element gives itself and its content.
+ * @param {CSSStyleDeclaration} style
+ */
+export function ownMatrix({ rotate, scale, transform }) {
+  const steps = [];
+  if (rotate.endsWith('deg')) {
+    const parts = rotate.split(' ');
+    const angle = parts.pop();
+    steps.push(parts.length === 3 ? `rotate3d(${parts},${angle})` : `rotate${parts[0] ?? ''}(${angle})`);
+  }
+  if (scale && scale !== 'none') {
+    const [x, y = x, z = 1] = scale.split(' ');
+    steps.push(`scale3d(${x},${y},${z})`);
+  }
+  if (transform.startsWith('matrix')) steps.push(transform);
+  return new DOMMatrix(steps.join(' '));
+}
+
+/**
+ * Maps the viewport inside a frame's element to the viewport outside it. Any affine
+ * transform keeps a box's centre at the centre of its bounds, which fixes the offset.
+ * @param {Element[]} chain The frame's element, then its ancestors.
+ * @returns {{matrix: DOMMatrix, exact: boolean}} Under perspective it is not exact.
+ */
+export function frameMapping(chain) {
+  const [owner] = chain;
+  let matrix = new DOMMatrix().scale(get(owner, 'currentCSSZoom') ?? 1);
+  let exact = true;
+  for (const element of chain) {
+    const style = getComputedStyle(element);
+    if (style.perspective !== 'none' && (matrix.m13 || matrix.m23 || matrix.m43)) exact = false;
+    if (isTransformed(style, element === owner)) matrix = ownMatrix(style).multiply(matrix);
+    if (isInTopLayer(element)) break;
+  }
+  const { a, b, c, d, m14, m24, m44 } = matrix;
+  const [width, height] = layoutSize(owner);
+  const { paddingLeft, paddingTop } = getComputedStyle(owner);
+  const inset = [owner.clientLeft + parseFloat(paddingLeft) - width / 2, owner.clientTop + parseFloat(paddingTop) - height / 2];
+  return { matrix: new DOMMatrix([a, b, c, d, ...pointIn(boundsOf(owner), 0.5, 0.5)]).translate(...inset), exact: exact && !m14 && !m24 && m44 === 1 };
+}
+
+/**
+ * @param {DOMMatrix} matrix
+ * @param {Point} point
+ * @returns {Point}
+ */
+export function mapPoint(matrix, [x, y]) {
+  return [matrix.a * x + matrix.c * y + matrix.e, matrix.b * x + matrix.d * y + matrix.f];
+}
+
+/**
+ * The bounds of a box once it is mapped.
+ * @param {DOMMatrix} matrix
+ * @param {Box} box
+ * @returns {Box}
+ */
+export function mapBox(matrix, box) {
+  const corners = [[0, 0], [0, 1], [1, 0], [1, 1]].map(([across, down]) => mapPoint(matrix, pointIn(box, across, down)));
+  return [Math.min, Math.max].flatMap((extreme) => [0, 1].map((axis) => extreme(...corners.map((corner) => corner[axis]))));
+}
+
+/**
+ * Whether an element is drawn above the page, free of its ancestors' clips.
+ * @param {Element} element
+ */
+export function isInTopLayer(element) {
+  return matches(element, ':modal,:popover-open');
+}

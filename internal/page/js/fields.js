@@ -1,0 +1,97 @@
+// What counts as a field, what takes text, and what is sensitive.
+
+import { attribute, get, matches } from './dom.js';
+
+/**
+ * redact.SensitiveRules.
+ * @typedef {{inputTypes: string[], tokens: string[], tokenPrefixes: string[], maskProperty: string}} Rules
+ */
+
+// Go reads these two lists as well, to count the fields that script cannot see.
+export const TEXTLESS_TYPES = ['hidden', 'checkbox', 'radio', 'range', 'color', 'file', 'button', 'submit', 'reset', 'image'];
+export const FIELD_ROLES = ['textbox', 'searchbox', 'combobox', 'spinbutton'];
+
+export const FORMAT_TYPES = ['number', 'date', 'time', 'datetime-local', 'month', 'week'];
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ */
+export function tokensOf(element, name) {
+  return attribute(element, name)?.toLowerCase().match(/\S+/g) ?? [];
+}
+
+/**
+ * @param {Element} element
+ * @returns {element is HTMLInputElement | HTMLTextAreaElement}
+ */
+export function isTextControl(element) {
+  if (element instanceof HTMLInputElement) return !TEXTLESS_TYPES.includes(element.type);
+  return element instanceof HTMLTextAreaElement;
+}
+
+/**
+ * @param {Element} element
+ * @returns {element is HTMLInputElement & {type: 'date'}} True of any date or time type.
+ */
+export function isDateInput(element) {
+  return element instanceof HTMLInputElement && element.type !== 'number' && FORMAT_TYPES.includes(element.type);
+}
+
+/** @param {Element} element */
+export function hasEditContext(element) {
+  return element instanceof HTMLElement && !(element instanceof HTMLFormElement) && Boolean(element.editContext);
+}
+
+/** @param {Element | null} element */
+export function isEditable(element) {
+  return element instanceof HTMLElement && get(element, 'isContentEditable');
+}
+
+/**
+ * Whether the element is the outermost of an editor.
+ * @param {Element} element
+ */
+function isEditor(element) {
+  if (hasEditContext(element)) return true;
+  if (!isEditable(element) || element === get(document, 'documentElement')) return false;
+  return element === get(document, 'body') || !isEditable(get(element, 'parentElement'));
+}
+
+/**
+ * Whether markup alone makes the element a field. Only the browser can say so of
+ * a custom element, or of a role list that has a field's role as a fallback.
+ * @param {Element} element
+ */
+export function isField(element) {
+  if (isTextControl(element) || element instanceof HTMLSelectElement) return true;
+  if (matches(element, 'input[type=hidden i]')) return false;
+  if (FIELD_ROLES.includes(tokensOf(element, 'role')[0] ?? '')) return true;
+  return !(element instanceof HTMLInputElement) && isEditor(element);
+}
+
+/**
+ * Whether the element is of a kind that keys put text in.
+ * @param {Element} element
+ */
+export function takesText(element) {
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return isTextControl(element);
+  if (element instanceof HTMLSelectElement) return false;
+  if (isEditable(element) || hasEditContext(element)) return true;
+  return getComputedStyle(element).getPropertyValue('-webkit-user-modify').startsWith('read-write');
+}
+
+/**
+ * @param {Element} element
+ * @param {Rules} rules
+ */
+export function isSensitive(element, rules) {
+  if (element instanceof HTMLInputElement && rules.inputTypes.includes(element.type)) return true;
+  const secret = (/** @type {string} */ token) =>
+    rules.tokens.includes(token) || rules.tokenPrefixes.some((prefix) => token.startsWith(prefix));
+  if (tokensOf(element, 'autocomplete').some(secret)) return true;
+  // An unslotted element has no computed style.
+  const mask = getComputedStyle(element).getPropertyValue(rules.maskProperty) ||
+    (element instanceof HTMLElement && get(element, 'style').getPropertyValue(rules.maskProperty));
+  return Boolean(mask) && mask !== 'none';
+}

@@ -1,0 +1,212 @@
+// CheckFill's work in the page. Only closed-list words, counts and booleans come back.
+
+import { attribute, chainOf, get, matches, query } from '../dom.js';
+import { editorOf, isThin } from '../detail/editor.js';
+import { hasEditContext, isDateInput, isSensitive, isTextControl, takesText } from '../fields.js';
+import { focusedIn } from '../scan/walk.js';
+import { elementsOf } from '../state.js';
+import { textsBeside } from './choice.js';
+import { FILLERS, read } from './read.js';
+import { fold, lettersOf, relate } from './relate.js';
+import { isChoicePending, isSubmitDisabled, validityOf } from './signs.js';
+
+/**
+ * @typedef {import('../state.js').State} State
+ *
+ * @typedef {object} Want See page.Want. A sensitive target's text is never sent.
+ * @property {string} [text]
+ * @property {{length: number, letters: number, checksum: number, judge: boolean}} [secret]
+ *
+ * @typedef {object} Comparison
+ * @property {string} relation
+ * @property {boolean} [same]
+ * @property {boolean} [sensitive]
+ * @property {boolean} [beside] The field is empty, and shows a choice.
+ * @property {boolean} [lengthDiffers]
+ * @property {{paragraphsWanted: number, paragraphsFound: number, caret: string}} [structure]
+ */
+
+const UNREADABLE = { relation: 'unreadable' };
+
+/** The relations under which a field holds all that was wanted, and more. */
+const HOLDS_MORE = ['at_end', 'at_start', 'contained'];
+
+/**
+ * @param {Element} field
+ * @returns {import('./relate.js').Format}
+ */
+function formatOf(field) {
+  const declared = chainOf(field).map((element) => attribute(element, 'lang')).find(Boolean)?.replace('_', '-');
+  let language = navigator.language;
+  try {
+    language = Intl.DateTimeFormat.supportedLocalesOf(declared ?? [])[0] ?? language;
+  } catch {
+    // The page's tag is malformed, so the browser's language stands.
+  }
+  const type = field instanceof HTMLInputElement ? field.type : '';
+  return { language, type, numeric: type === 'number' || matches(field, '[inputmode=decimal i],[role~=spinbutton i]') };
+}
+
+/** @param {string} text */
+function paragraphs(text) {
+  return text === '' ? 0 : text.split('\n').length;
+}
+
+/**
+ * Compares the text that an element holds or shows.
+ * @param {State} state
+ * @param {Element} element
+ * @param {string} wanted
+ * @returns {Comparison}
+ */
+function compareText(state, element, wanted) {
+  const { text, caret, partial, masked } = read(element, state.query.rules);
+  if (masked) return { relation: 'filled', sensitive: true };
+  if (partial) return UNREADABLE;
+  // Editors keep typed spaces from collapsing by making some of them no-break.
+  const plain = (/** @type {string} */ value) => (isTextControl(element) ? value : value.replace(/\u00a0/g, ' ').replace(FILLERS, ''));
+  const want = plain(wanted.replace(/\r\n?/g, '\n'));
+  const place = caret < 0 ? 'none' : caret >= text.length ? 'end' : caret === 0 ? 'start' : 'middle';
+  return { ...relate(plain(text), want, formatOf(element)), structure: { paragraphsWanted: paragraphs(want), paragraphsFound: paragraphs(text), caret: place } };
+}
+
+/**
+ * Compares what an editor draws, never what its key catcher holds. An editor that
+ * scrolls, or places its lines one by one, may show only part of its text; and one
+ * that shows other text may be showing a placeholder or line numbers.
+ * @param {State} state
+ * @param {Element} editor
+ * @param {Element} catcher
+ * @param {string} wanted
+ */
+function compareDrawn(state, editor, catcher, wanted) {
+  const parts = [editor, ...query(editor, '*')].filter((element) => element !== catcher || element === editor);
+  const isClipped = (/** @type {Element} */ element) => get(element, 'scrollHeight') > get(element, 'clientHeight') + 1 && getComputedStyle(element).overflowY !== 'visible';
+  const isPlaced = (/** @type {Element} */ element) => /absolute|fixed/.test(getComputedStyle(element).position);
+  const layers = [...get(editor, 'children')].filter((child) => child !== catcher && get(child, 'textContent'));
+  const isWhole = parts.length < 5000 && (editor === catcher || layers.length <= 1) && !parts.some((part) => isClipped(part) || (part !== editor && !layers.includes(part) && isPlaced(part)));
+  const drawn = isWhole ? compareText(state, editor, wanted) : UNREADABLE;
+  return 'same' in drawn && wanted !== '' && (drawn.same || HOLDS_MORE.includes(drawn.relation)) ? drawn : UNREADABLE;
+}
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {string} wanted
+ * @returns {Comparison}
+ */
+function compareOptions(select, wanted) {
+  const chosen = [...select.selectedOptions];
+  const relations = chosen.flatMap(({ label, value }) => [label, value]).map((text) => relate(text, wanted, formatOf(select)));
+  const named = (/** @type {HTMLOptionElement} */ { label, value }) => label === wanted || value === wanted;
+  // If another option is named exactly, one that is merely alike is the wrong one.
+  const alike = [...select.options].some(named) ? undefined : relations.find(({ same }) => same);
+  if (chosen.some(named)) return { relation: 'equal', same: true };
+  return alike ?? { relation: chosen.some(({ value }) => value) ? 'different' : 'empty' };
+}
+
+/**
+ * Compares a field that is not sensitive.
+ * @param {State} state
+ * @param {Element} field
+ * @param {string} wanted
+ * @returns {Comparison}
+ */
+function compareField(state, field, wanted) {
+  if (field instanceof HTMLSelectElement) return compareOptions(field, wanted);
+  if (field instanceof HTMLInputElement ? !isTextControl(field) : !takesText(field) && !state.walk.fields.includes(field)) return UNREADABLE;
+  const editor = editorOf(field) ?? (hasEditContext(field) ? field : undefined);
+  if (editor) return compareDrawn(state, editor, field, wanted);
+  if (field instanceof HTMLTextAreaElement && field.checkVisibility() && isThin(field)) return UNREADABLE;
+  const own = compareText(state, field, wanted);
+  if (own.same || (takesText(field) && own.relation !== 'empty')) return own;
+
+  const shown = textsBeside(state.walk, field);
+  const choice = shown.map(({ text }) => relate(text, wanted, formatOf(field))).find(({ same }) => same);
+  if (choice) return { ...choice, beside: true };
+  // What was typed may have been only enough to find the choice.
+  return wanted.trim() && shown.some(({ text, faint }) => !faint && fold(text).includes(fold(wanted.trim()))) ? { ...UNREADABLE, beside: true } : own;
+}
+
+/**
+ * Says whether a sensitive field is empty or filled.
+ * @param {State} state
+ * @param {Element} field
+ * @param {Want['secret']} secret
+ * @returns {Comparison}
+ */
+function compareSecret(state, field, secret) {
+  const { text } = field instanceof HTMLSelectElement ? { text: field.value } : read(field, state.query.rules);
+  const beside = text === '' && textsBeside(state.walk, field).some(({ faint }) => !faint);
+  // A mask on a card number or a code adds and drops separators.
+  const differs = matches(field, '[type=password i]') ? text.length !== secret?.length : lettersOf(text).length !== secret?.letters;
+  return { relation: text !== '' || beside ? 'filled' : 'empty', sensitive: true, beside, lengthDiffers: secret?.judge && text !== '' && takesText(field) ? differs : undefined };
+}
+
+/**
+ * Whether an ordinary field holds the text that was meant for another.
+ * @param {State} state
+ * @param {Element} field
+ * @param {Want} want
+ */
+function holds(state, field, { text, secret }) {
+  if (text !== undefined) {
+    const { relation, same } = compareField(state, field, text);
+    return text.trim() !== '' && (same || HOLDS_MORE.includes(relation));
+  }
+  // See page.Secret.
+  const own = secret?.length && takesText(field) ? read(field, state.query.rules).text : '';
+  return own !== '' && own.length === secret?.length && own.split('').reduce((sum, unit) => (sum * 31 + unit.charCodeAt(0)) % 251, 0) === secret.checksum;
+}
+
+/**
+ * Compares a field, and any other that has the focus, with what was wanted.
+ * @param {State} state
+ * @param {number} ref The field, or 0 if it is not in this document.
+ * @param {boolean} hasFocus Whether the focus is in this document.
+ * @param {Want} want
+ */
+export function compareFill(state, ref, hasFocus, want) {
+  const { rules } = state.query;
+  const field = elementsOf(state, ref).at(0);
+  const active = hasFocus ? focusedIn(state.walk) : null;
+  const focused = active && (state.walk.fields.includes(active) || takesText(active)) ? active : null;
+  const isFocused = Boolean(field && focused && (field === focused || (!isTextControl(field) && takesText(field) && chainOf(field).includes(focused))));
+  const other = isFocused ? null : focused;
+  const isOtherSensitive = other !== null && (isSensitive(other, rules) || (!isTextControl(other) && read(other, rules).masked));
+  const elsewhere = {
+    focus: isFocused ? 'target' : isOtherSensitive ? 'sensitive_field' : other ? 'other_field' : 'none',
+    landedElsewhere: other !== null && !isOtherSensitive && holds(state, other, want),
+  };
+  if (!field) return elsewhere;
+
+  // The page may have unmasked the field since Go chose not to send the text.
+  const comparison = isSensitive(field, rules) || want.text === undefined ? compareSecret(state, field, want.secret) : compareField(state, field, want.text);
+  if (comparison.structure && !isFocused) comparison.structure.caret = 'none';
+  const mayJudge = !comparison.sensitive || want.secret?.judge;
+  const isCatcher = editorOf(field) !== undefined;
+  return {
+    ...elsewhere,
+    field: {
+      ...comparison,
+      validity: mayJudge ? validityOf(field).filter((flag) => !(comparison.beside && flag === 'value_missing')) : [],
+      choicePending: isChoicePending(field),
+      submitDisabled: isSubmitDisabled(state, field),
+      maxLength: isTextControl(field) && !isCatcher && !matches(field, '[type=number i]') && !isDateInput(field) ? field.maxLength : -1,
+      isPassword: matches(field, '[type=password i]'),
+      isDate: isDateInput(field),
+      // A date or a select reports each change at once, and an editor has no change event.
+      commitsOnLeave: isFocused && isTextControl(field) && !isDateInput(field) && !isCatcher && !comparison.beside,
+    },
+  };
+}
+
+/**
+ * What an event from a field passes on its way up, for Go to take handles on.
+ * @param {State} state
+ * @param {number} ref
+ */
+export function ancestorsOf(state, ref) {
+  const MOST = 40;
+  const chain = elementsOf(state, ref).slice(0, 1).flatMap(chainOf).slice(1);
+  return [...chain.filter((_, i) => i < MOST || i >= chain.length - 4), document];
+}
