@@ -23,6 +23,7 @@ import (
 	"github.com/mafredri/cdp"
 	"github.com/mafredri/cdp/rpcc"
 
+	"github.com/controlprobe/controlprobe/internal/session"
 	"github.com/controlprobe/controlprobe/internal/wire"
 )
 
@@ -43,7 +44,9 @@ type Conn struct {
 	close  func() error
 }
 
-// Close ends the client. The driver, the tab and the browser go on as they were.
+// Close ends the client, and its sessions on cross-site frames. The driver, the tab and
+// the browser go on, but ending a session resets some emulation: see docs/limits.md. So
+// keep one Conn for the life of a page.
 func (c *Conn) Close() error { return c.close() }
 
 // needed are the events that cross-site and crashed frames depend on.
@@ -68,8 +71,10 @@ func New[E ~[]byte](driver Driver[E], more ...string) (*Conn, error) {
 			pump(l.pipe, method, events)
 		})
 	}
-	return &Conn{Client: l.client(), close: func() error {
-		_ = l.pipe.Conn.Close() // fails only if it is closed already
+	client := l.client()
+	return &Conn{Client: client, close: func() error {
+		session.Of(client).Close() // the driver's connection lives on, and would keep them
+		_ = l.pipe.Conn.Close()    // fails only if it is closed already
 		pumps.Wait()
 		return nil
 	}}, nil

@@ -7,6 +7,7 @@ import (
 	"github.com/mafredri/cdp"
 	"github.com/mafredri/cdp/protocol/accessibility"
 	"github.com/mafredri/cdp/protocol/dom"
+	"github.com/mafredri/cdp/protocol/domdebugger"
 	"github.com/mafredri/cdp/protocol/page"
 	"github.com/mafredri/cdp/protocol/runtime"
 )
@@ -20,6 +21,7 @@ func (l *link) client() *cdp.Client {
 	c.Runtime = runtimeDomain{c.Runtime, l}
 	c.DOM = domDomain{c.DOM, l}
 	c.Accessibility = accessibilityDomain{c.Accessibility, l}
+	c.DOMDebugger = debuggerDomain{c.DOMDebugger, l}
 	return c
 }
 
@@ -56,6 +58,10 @@ type (
 	}
 	domDomain struct {
 		cdp.DOM
+		*link
+	}
+	debuggerDomain struct {
+		cdp.DOMDebugger
 		*link
 	}
 	accessibilityDomain struct {
@@ -108,8 +114,16 @@ func (d domDomain) DiscardSearchResults(ctx context.Context, args *dom.DiscardSe
 	return errorOf(direct[none](ctx, d.link, "DOM.discardSearchResults", args))
 }
 
-func (d domDomain) GetFrameOwner(ctx context.Context, args *dom.GetFrameOwnerArgs) (*dom.GetFrameOwnerReply, error) {
-	return direct[dom.GetFrameOwnerReply](ctx, d.link, "DOM.getFrameOwner", args)
+func (d domDomain) DescribeNode(ctx context.Context, args *dom.DescribeNodeArgs) (*dom.DescribeNodeReply, error) {
+	return direct[dom.DescribeNodeReply](ctx, d.link, "DOM.describeNode", args)
+}
+
+func (d runtimeDomain) ReleaseObject(ctx context.Context, args *runtime.ReleaseObjectArgs) error {
+	return errorOf(direct[none](ctx, d.link, "Runtime.releaseObject", args))
+}
+
+func (d debuggerDomain) GetEventListeners(ctx context.Context, args *domdebugger.GetEventListenersArgs) (*domdebugger.GetEventListenersReply, error) {
+	return direct[domdebugger.GetEventListenersReply](ctx, d.link, "DOMDebugger.getEventListeners", args)
 }
 
 func (d domDomain) ResolveNode(ctx context.Context, args *dom.ResolveNodeArgs) (*dom.ResolveNodeReply, error) {

@@ -1,25 +1,25 @@
 package epoch_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/controlprobe/controlprobe/epoch"
-	"github.com/controlprobe/controlprobe/frames"
 	bt "github.com/controlprobe/controlprobe/internal/browsertest"
+	"github.com/controlprobe/controlprobe/probe"
 )
 
 func TestMain(m *testing.M) { bt.Main(m) }
 
-func holdTop(t *testing.T, p *bt.Page) (*frames.Frame, *epoch.Document) {
+// since returns the error of a call that is tied to a stamp.
+func since(t *testing.T, p *bt.Page, stamp epoch.Stamp) error {
 	t.Helper()
-	tab := bt.Must(frames.Open(p.Client))
-	t.Cleanup(func() { tab.Close(t.Context()) })
-	var top *frames.Frame
-	bt.Check(t, tab.Walk(t.Context(), func(f *frames.Frame) { top = f }))
-	return top, bt.Must(epoch.Hold(t.Context(), top, bt.Must(top.World(t.Context()))))
+	_, err := probe.CheckTarget(t.Context(), p.Client, probe.Focused(), probe.WithEpoch(stamp))
+	return err
 }
 
 func TestDocumentIdentity(t *testing.T) {
@@ -50,33 +50,27 @@ func TestDocumentIdentity(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := bt.Open(t, `<p id=old></p><script>if (sessionStorage.gone) old.remove(), window.again = true</script>`)
 			stamp := bt.Must(epoch.Capture(t.Context(), p.Client))
-			_, before := holdTop(t, p)
-			if c.change(p); name == "reload" {
-				p.WaitFor(`window.again`)
-			}
-			if err := before.Verify(t.Context()); !errors.Is(err, c.held) {
+			// The check runs while the call still holds the document.
+			_, err := probe.CheckTarget(t.Context(), p.Client, probe.Focused(), probe.WithTimeout(time.Minute), probe.WithCheck(func(context.Context) error {
+				if c.change(p); name == "reload" {
+					p.WaitFor(`window.again`)
+				}
+				return nil
+			}))
+			if !errors.Is(err, c.held) {
 				t.Errorf("held document: got %v, want %v", err, c.held)
 			}
-			if err := stamp.Check(holdTop(t, p)); !errors.Is(err, c.stamp) {
+			if err := since(t, p, stamp); !errors.Is(err, c.stamp) {
 				t.Errorf("stamp: got %v, want %v", err, c.stamp)
 			}
 		})
 	}
 }
 
-func TestHoldRefusesALaterDocument(t *testing.T) {
-	p := bt.Open(t, "")
-	listed, _ := holdTop(t, p)
-	p.Go(bt.URL("b", ""))
-	if _, err := epoch.Hold(t.Context(), listed, bt.Must(listed.World(t.Context()))); !errors.Is(err, epoch.ErrChanged) {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestAStampBelongsToItsTabAndPrintsNoIDs(t *testing.T) {
 	p := bt.Open(t, "")
 	stamp := bt.Must(epoch.Capture(t.Context(), p.Client))
-	if err := stamp.Check(holdTop(t, bt.Open(t, ""))); !errors.Is(err, epoch.ErrChanged) {
+	if err := since(t, bt.Open(t, ""), stamp); !errors.Is(err, epoch.ErrChanged) {
 		t.Errorf("another tab: got %v", err)
 	}
 	if printed := fmt.Sprintf("%v %+v %#v", stamp, stamp, stamp); strings.Contains(printed, string(p.ID)) {

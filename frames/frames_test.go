@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/mafredri/cdp"
-	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/controlprobe/controlprobe/frames"
 	bt "github.com/controlprobe/controlprobe/internal/browsertest"
@@ -29,8 +28,10 @@ func paths(t *testing.T, client *cdp.Client) []string {
 	for _, f := range all {
 		name := fmt.Sprint(f.Err())
 		if f.Err() == nil {
-			reply := bt.Must(f.Client().Runtime.Evaluate(t.Context(), runtime.NewEvaluateArgs("document.title").SetContextID(bt.Must(f.World(t.Context())))))
-			name = strings.Trim(string(reply.Result.Value), `"`)
+			name = strings.Trim(string(bt.InFrame(t, f.Client(), f.ID, "document.title").Value), `"`)
+			if bt.Must(frames.ClientOn(t.Context(), client, f.ID)) != f.Client() {
+				t.Errorf("ClientOn gives another client for %s", name)
+			}
 		}
 		path[f] = path[f.Parent] + "/" + name
 		names = append(names, path[f])
@@ -76,6 +77,12 @@ func TestClientsThatAreNotOnAPage(t *testing.T) {
 	tab := bt.Must(frames.Open(bt.BrowserClient(t)))
 	defer tab.Close(t.Context())
 	if err := tab.Walk(t.Context(), func(*frames.Frame) { t.Error("visited a frame") }); !errors.Is(err, frames.ErrNotPage) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestNoClientOnAFrameThatIsNotThere(t *testing.T) {
+	if _, err := frames.ClientOn(t.Context(), bt.Open(t, bt.Frame("b", "", "")).Client, "GONE"); !errors.Is(err, frames.ErrDetached) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -2,57 +2,90 @@ package frames
 
 import (
 	"context"
-	"crypto/rand"
-	"sync"
-	"sync/atomic"
+	"time"
 
 	"github.com/mafredri/cdp"
-	"github.com/mafredri/cdp/protocol/runtime"
+	"github.com/mafredri/cdp/protocol/page"
 
+	"github.com/controlprobe/controlprobe/internal/scan"
+	"github.com/controlprobe/controlprobe/internal/seen"
 	"github.com/controlprobe/controlprobe/internal/wire"
 )
 
 // Tab is one use of the page that a client is on.
-type Tab struct {
-	root      *session
-	relay     *relay
-	group     string
-	allocated atomic.Bool
-}
+type Tab struct{ tab *scan.Tab }
 
 // Open prepares to list the frames of client's page. It sends nothing. The
 // client stays the caller's.
 func Open(client *cdp.Client) (*Tab, error) {
-	if client == nil || client.Page == nil || client.Runtime == nil || client.DOM == nil ||
-		client.Target == nil || client.Accessibility == nil || client.Inspector == nil {
-		return nil, ErrNilClient
-	}
-	root, err := newSession(client)
+	tab, err := scan.Open(client)
 	if err != nil {
 		return nil, err
 	}
-	return &Tab{root: root, relay: newRelay(client), group: "controlprobe-" + rand.Text()}, nil
+	return &Tab{tab}, nil
 }
 
-// Group returns the object group for remote objects made in any of the tab's
-// frames. [Tab.Close] releases it.
-func (t *Tab) Group() string {
-	t.allocated.Store(true)
-	return t.group
+// Walk calls visit for each frame, a parent before its children. A frame that has not
+// answered by ctx's deadline, or in 3 s if it has none, has [ErrTimeout].
+func (t *Tab) Walk(ctx context.Context, visit func(*Frame)) error {
+	return t.walk(ctx, scan.Query{Everywhere: true}, visit)
 }
 
-// Close releases the tab's remote objects and detaches its sessions. It does so
-// even if ctx has ended, and then waits for the browser only briefly.
-func (t *Tab) Close(ctx context.Context) {
-	var wg sync.WaitGroup
-	if t.allocated.Load() {
-		wg.Go(func() {
-			wire.Undo(ctx, func(ctx context.Context) error {
-				return t.root.client.Runtime.ReleaseObjectGroup(ctx, runtime.NewReleaseObjectGroupArgs(t.group))
-			})
-		})
+func (t *Tab) walk(ctx context.Context, q scan.Query, visit func(*Frame)) error {
+	deadline, limited := ctx.Deadline()
+	if !limited {
+		deadline = time.Now().Add(wire.DefaultTimeout)
 	}
-	t.relay.close(ctx) // a session's objects go with it
-	wg.Wait()
-	t.root.close()
+	result, err := t.tab.Scan(ctx, deadline, q)
+	if err != nil {
+		return err
+	}
+	children := map[seen.FrameID][]seen.Scan{}
+	for _, s := range result.Scans[1:] {
+		children[s.Parent] = append(children[s.Parent], s)
+	}
+	var descend func(seen.Scan, *Frame)
+	descend = func(s seen.Scan, parent *Frame) {
+		f := &Frame{ID: page.FrameID(s.ID), Parent: parent, client: result.Clients[s.Process], err: wire.ErrorOf(s.Failure)}
+		if f.err == nil && s.Initial && s.Root == 0 {
+			f.err = ErrNotLoaded
+		}
+		visit(f)
+		for _, child := range children[s.ID] {
+			descend(child, f)
+		}
+	}
+	descend(result.Scans[0], nil)
+	return nil
+}
+
+// Close releases what the tab took in the browser. It does so even if ctx has ended,
+// and then waits for the browser only briefly.
+func (t *Tab) Close(ctx context.Context) { t.tab.Close(ctx) }
+
+// ClientOn returns a client on the process of one frame of client's page, where that
+// frame's node ids have meaning. It is client itself, or else the library's session on
+// a cross-site frame, which lasts as long as that frame and client do. Leave the
+// session's domains as you found them.
+func ClientOn(ctx context.Context, client *cdp.Client, frame page.FrameID) (*cdp.Client, error) {
+	tab, err := Open(client)
+	if err != nil {
+		return nil, err
+	}
+	defer tab.Close(ctx)
+	// Only a frame in a cross-site frame's shadow root needs the second, wider look.
+	for _, everywhere := range []bool{false, true} {
+		var found *Frame
+		err := tab.walk(ctx, scan.Query{Needed: []seen.FrameID{seen.FrameID(frame)}, Everywhere: everywhere}, func(f *Frame) {
+			if f.ID == frame {
+				found = f
+			}
+		})
+		if err != nil {
+			return nil, err
+		} else if found != nil {
+			return found.client, found.err
+		}
+	}
+	return nil, ErrDetached
 }

@@ -21,8 +21,10 @@ func TestFailedFillCases(t *testing.T) {
 			want := redact.StatusFound
 			if c.Sensitive {
 				want = redact.StatusSensitive
-				equal(t, "findings by default", findings(report), "(sensitive)")
+				blocked := report.Target.Blocked()
+				equal(t, "advisory findings by default", slices.ContainsFunc(report.Target.Findings, func(f probe.Finding) bool { return !f.Kind.Blocks() }), false)
 				report = look(t, p, theTarget, probe.WithSensitiveFindings())
+				equal(t, "blocked by default", blocked, report.Target.Blocked())
 				equal(t, "details", len(report.Frames[*report.Target.Frame].Controls), 0)
 			}
 			equal(t, "status", report.Target.Status, want)

@@ -35,6 +35,8 @@ func TestCounts(t *testing.T) {
 		"css inert":       {`<input><p style="interactivity:inert"><input><input style="interactivity:auto"></p>`, 1, 2, 0},
 		"modal":           {`<input><dialog id=a><input></dialog><dialog id=b><input><input></dialog><script>b.showModal(); a.showModal()</script>`, 1, 3, 0},
 		"aria-owns":       {`<input><div aria-hidden=true><span aria-owns=x></span></div><input id=x>`, 2, 0, 0},
+		"owned away":      {`<div aria-hidden=true><input id=x><input></div><div aria-owns=x></div>`, 1, 1, 0},
+		"inert canvas":    {`<canvas inert><input><object><input></object></canvas>`, 1, 1, 0},
 		"canvas":          {`<canvas><input></canvas><input hidden>`, 1, 1, 0},
 		"lazy section":    {`<input><div style="height:9000px"></div><div style="content-visibility:auto"><input></div>`, 1, 1, 0},
 		"open root":       {shadow("open", `<input><slot></slot>`, `<input><input slot=none>`), 2, 1, 0},
@@ -70,8 +72,8 @@ func TestDetailOfAField(t *testing.T) {
 		shadow("closed", `<slot></slot>`, `<label for=target>CANARY</label><input id=target type=email placeholder=CANARY maxlength=9 style="all:unset;display:block;width:240px;height:36px">`)+
 		`<script>target.focus()</script>`)
 	block := `"display":"block","visibility":"visible","opacity":1`
-	equal(t, "report", asJSON(look(t, p, theTarget)), `{"version":1,"complete":true,"frames_omitted":0,`+
-		`"target":{"status":"found","frame":0,"matches":1,"findings":[]},`+
+	equal(t, "report", asJSON(look(t, p, theTarget)), `{"version":2,"complete":true,"frames_omitted":0,`+
+		`"target":{"status":"found","frame":0,"matches":1,"findings":[],"next":"none"},`+
 		`"frames":[{"index":0,"origin":"`+bt.Origin("a")+`","state":"available","counts":{"inputs":1,"other":0,"sensitive":0,"omitted":0},`+
 		`"controls":[{"relation":"target","tag":"input","role":"textbox","input_type":"email","editable":true,"exposed":true,"focused":true,`+
 		`"in_viewport":true,"width":240,"height":36,"has_label":true,"has_aria_label":false,"has_placeholder":true,"has_max_length":true,"findings":[],`+
@@ -88,11 +90,15 @@ func TestALateInputIsAbsentAndThenPresent(t *testing.T) {
 	equal(t, "in a new closed root", *lookAndCompare(t, p).Frames[0].Counts, probe.Counts{Inputs: 2})
 }
 
-func TestAFrameWithNoCandidatesBuildsNoTree(t *testing.T) {
-	p := bt.Open(t, `<p>text<input type=password>`)
-	for _, method := range p.Tap.Record(func() { look(t, p) }).Methods {
-		if strings.HasPrefix(method, "Accessibility.") {
-			t.Errorf("sent %s", method)
-		}
-	}
+func TestAPlainPageNeverBuildsTheTree(t *testing.T) {
+	p := bt.Open(t, `<main role=main><form><label>a <input id=target></label><input type=password><select></select><textarea hidden></textarea>
+		<div role=dialog><input role=combobox list=l><div contenteditable role=textbox></div></div><x-undefined><input type=date></x-undefined>`)
+	equal(t, "used the tree", usesTree(p.Tap.Record(func() { look(t, p, theTarget) })), false)
+}
+
+func TestOneOfManyComponentsHidesItsField(t *testing.T) {
+	const many = `<x-a><template shadowrootmode=open><input value=CANARY></template></x-a>`
+	p := bt.Open(t, strings.Repeat(many, 300)+strings.Repeat(strings.Replace(many, "<x-a>", "<x-a shut>", 1), 100)+
+		define("x-a", `if (this.hasAttribute('shut')) i.ariaHidden = 'true'`))
+	equal(t, "counts", *lookAndCompare(t, p).Frames[0].Counts, probe.Counts{Inputs: 300, Other: 100, Omitted: 392})
 }

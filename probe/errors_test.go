@@ -3,6 +3,7 @@ package probe_test
 import (
 	"context"
 	"errors"
+	"math"
 	"strings"
 	"testing"
 
@@ -25,7 +26,10 @@ func checkError(t *testing.T, err error, want string) {
 
 func TestBadArguments(t *testing.T) {
 	p := bt.Open(t, field)
-	target := probe.WithTarget
+	target, endless := probe.WithTarget, probe.Focused()
+	for range 60 {
+		endless = endless.Within(endless)
+	}
 	for _, c := range []struct {
 		option probe.Option
 		want   string
@@ -41,6 +45,23 @@ func TestBadArguments(t *testing.T) {
 		{target(probe.Selector("text=CANARY")), "not valid CSS"},
 		{target(probe.Selector("#CANARY\xff")), "not valid UTF-8"},
 		{target(probe.Selector(strings.Repeat(bt.Marker, probe.MaxSelectorBytes))), "longer than"},
+		{target(probe.Selector("text=CANARY")), "use probe.XPath"},
+		{target(probe.Selector("p:has-text('CANARY')")), "to match by text"},
+		{target(probe.Selector("#CANARY >> input")), "Target.Within"},
+		{target(probe.Selector("#CANARY >> nth=1")), "Target.Nth"},
+		{target(probe.Selector("//input[@name='CANARY']")), "looks like XPath"},
+		{target(probe.Selector("xpath=//CANARY")), "looks like XPath"},
+		{target(probe.Selector("#CANARY:visible")), "Target.Field"},
+		{target(probe.Selector("role=textbox[name='CANARY']")), "another tool's locator"},
+		{target(probe.Selector("input").Within(probe.Selector("css=#CANARY"))), "leave out the prefix"},
+		{target(probe.XPath("#CANARY")), "not valid XPath"},
+		{target(probe.XPath("count(//CANARY)")), "gives no nodes"},
+		{target(probe.XPath("")), "expression is empty"},
+		{target(probe.At(math.NaN(), 0)), "finite"},
+		{target(probe.Focused().Nth(-1)), "negative"},
+		{target(probe.Focused().Within(probe.Target{})), "zero value"},
+		{target(endless), "more than 16 parts"},
+		{probe.WithSettle(-1), "time to settle"},
 		{target(probe.Node("", 0)), "positive"},
 		{target(probe.Object("")), "does not name a DOM node"},
 		{target(probe.Object(bt.Marker)), "does not name a DOM node"},
@@ -54,7 +75,7 @@ func TestBadArguments(t *testing.T) {
 	equal(t, "the connection afterwards", states(look(t, p)), "available")
 }
 
-// calls are the three entry points, for tests of what they all promise.
+// calls are the entry points, for tests of what they all promise.
 var calls = map[string]func(context.Context, *cdp.Client) error{
 	"ProbeControls": func(ctx context.Context, c *cdp.Client) error {
 		_, err := probe.ProbeControls(ctx, c, theTarget, unhurried)
@@ -62,6 +83,14 @@ var calls = map[string]func(context.Context, *cdp.Client) error{
 	},
 	"CheckFill": func(ctx context.Context, c *cdp.Client) error {
 		_, err := probe.CheckFill(ctx, c, probe.Selector("#target"), "text", unhurried)
+		return err
+	},
+	"CheckTarget": func(ctx context.Context, c *cdp.Client) error {
+		_, err := probe.CheckTarget(ctx, c, probe.Selector("#target"), unhurried)
+		return err
+	},
+	"Locate": func(ctx context.Context, c *cdp.Client) error {
+		_, err := probe.Locate(ctx, c, probe.Selector("#target"), unhurried)
 		return err
 	},
 	"Capture": func(ctx context.Context, c *cdp.Client) error {

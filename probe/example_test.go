@@ -39,7 +39,7 @@ func ExampleProbeControls() {
 	for _, finding := range report.Target.Findings {
 		fmt.Println(finding, "-", finding.Kind.Advice())
 	}
-	// Output: disabled (ancestor 1) - Check for an earlier step or choice that enables it.
+	// Output: disabled (by a container) - Check for an earlier step or choice that enables it.
 }
 
 func ExampleCheckFill() {
@@ -64,5 +64,5 @@ func ExampleControlProbe_Public() {
 	}
 	data, _ := json.Marshal(public)
 	fmt.Println(string(data))
-	// Output: {"version":1,"stage":"fill","error":"timeout","functions":["f1","f2"],"frames":[{"state":"unavailable","reason":"timeout"}]}
+	// Output: {"version":2,"stage":"fill","error":"timeout","functions":["f1","f2"],"frames":[{"state":"unavailable","reason":"timeout"}]}
 }

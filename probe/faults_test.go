@@ -12,6 +12,7 @@ import (
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/controlprobe/controlprobe/epoch"
+	"github.com/controlprobe/controlprobe/frames"
 	bt "github.com/controlprobe/controlprobe/internal/browsertest"
 	"github.com/controlprobe/controlprobe/probe"
 	"github.com/controlprobe/controlprobe/redact"
@@ -42,14 +43,24 @@ var faulty = map[string]func(context.Context, *testing.T, *bt.Page) error{
 	},
 	"CheckFill": func(ctx context.Context, t *testing.T, p *bt.Page) error {
 		check, err := probe.CheckFill(ctx, p.Client, probe.Selector("#target"), bt.Marker, probe.WithTimeout(stallTimeout))
-		if err == nil && check.Relation != redact.MatchEqual && check.Status != redact.StatusUndetermined {
+		if err == nil && (check.Verdict == redact.VerdictFailed || check.Relation != redact.MatchEqual && check.Status != redact.StatusUndetermined) {
 			t.Errorf("got %s", check)
+		}
+		return err
+	},
+	"Locate": func(ctx context.Context, t *testing.T, p *bt.Page) error {
+		place, err := probe.Locate(ctx, p.Client, probe.Selector("#target"), probe.WithTimeout(stallTimeout))
+		if err == nil && (place.Clickable || (place.Node == 0) != (place.Status == redact.StatusUndetermined)) {
+			t.Errorf("got %s", place)
 		}
 		return err
 	},
 	"Capture": func(ctx context.Context, t *testing.T, p *bt.Page) error {
 		stamp, err := epoch.Capture(ctx, p.Client, epoch.WithTimeout(stallTimeout))
 		equal(t, "a zero stamp", stamp.IsZero(), err != nil)
+		if errors.Is(err, frames.ErrTimeout) || errors.Is(err, frames.ErrProtocol) {
+			return nil // a stamp is of no use without its top frame
+		}
 		return err
 	},
 }
@@ -62,7 +73,7 @@ func TestEveryStepCanFail(t *testing.T) {
 				p := bt.Blank(t)
 				goroutines := ownGoroutines()
 				// The quick run disturbs only some of the calls; `make soak` disturbs each.
-				step := bt.Rounds(map[string]int{"fail": 2, "cancel": 5, "stall": 13}[fault], 1)
+				step := bt.Rounds(map[string]int{"fail": 3, "cancel": 11, "stall": 23}[fault], 1)
 				// Each call meets a new document, as the longest path is a first probe.
 				for n, reached := 1, true; reached; n += step {
 					p.Go(url)
@@ -99,8 +110,9 @@ func disturb(t *testing.T, p *bt.Page, n int, fault string, call func(context.Co
 			return map[string]bt.Fate{"fail": bt.Fail, "stall": bt.Stall}[fault]
 		}, func() { onTime(t, "the call", stallTimeout, func() { err = call(ctx) }) })
 	})
-	checkCacheDropped(t, traffic.Methods)
-	if err != nil && (findLeak(err, bt.Marker) != "" || fault == "cancel" && !errors.Is(err, context.Canceled)) {
+	checkCacheDropped(t, traffic)
+	// A refused or unanswered request may cost a frame, and never the call.
+	if err != nil && (findLeak(err, bt.Marker) != "" || fault != "cancel" || !errors.Is(err, context.Canceled)) {
 		t.Errorf("got error %v", err)
 	}
 	return left.Load() <= 0

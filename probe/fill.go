@@ -5,28 +5,43 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"github.com/mafredri/cdp"
 
+	"github.com/controlprobe/controlprobe/internal/page"
+	"github.com/controlprobe/controlprobe/internal/seen"
+	"github.com/controlprobe/controlprobe/probe/internal/plan"
 	"github.com/controlprobe/controlprobe/redact"
 )
 
 // MaxWantBytes is the longest text that [CheckFill] compares.
 const MaxWantBytes = 1 << 20
 
-// FillCheck says how a field's text stands to the text that was wanted, and holds
-// neither. It describes one moment: it never says that a form is done.
+// FillCheck says whether an app has taken a field's text, and holds neither that text
+// nor the wanted one. It describes one moment: it never says that a form is done.
 type FillCheck struct {
-	Version int           `json:"version"`
-	Status  redact.Status `json:"status"`
-	// Relation is set only if Status is found.
+	Version int `json:"version"`
+	// Verdict, Signs, Next and Target are not set in a check of version 1.
+	Verdict redact.Verdict `json:"verdict,omitempty"`
+	Signs   []redact.Sign  `json:"signs,omitzero"`
+	Next    redact.Next    `json:"next,omitempty"`
+	// Status is that of the field that the target stands for.
+	Status redact.Status `json:"status"`
+	// Relation is set only if Status is found or sensitive.
 	Relation redact.Match `json:"relation,omitempty"`
-	Focus    redact.Focus `json:"focus"`
+	// Validity names what is behind the sign invalid.
+	Validity []redact.Validity `json:"validity,omitempty"`
+	// LengthDiffers is set only for a filled sensitive field, with [WithSensitiveFindings].
+	LengthDiffers *bool        `json:"length_differs,omitempty"`
+	Focus         redact.Focus `json:"focus"`
 	// LandedElsewhere is true if another field has the focus and holds the text.
 	LandedElsewhere bool `json:"landed_elsewhere"`
-	// Structure is set only if the field's text was compared.
+	// Structure is set only if the field's own text was compared.
 	Structure *Structure `json:"structure,omitempty"`
+	// Target is what [CheckTarget] says.
+	Target *TargetCheck `json:"target,omitempty"`
 }
 
 // Structure is the shape of a field's text. A paragraph of an editor is a line.
@@ -36,10 +51,10 @@ type Structure struct {
 	Caret            redact.Caret `json:"caret"`
 }
 
-// CheckFill compares the target's text with want, inside the page. It finds the
-// failures that raise no error: text that was cut, reset, reformatted or typed
-// into another field. A label or a wrapper stands for its one field, and a
-// sensitive field is never compared.
+// CheckFill says whether the app took want as the target's text. It compares inside the
+// page, and looks for signs that the app has not reacted. A label, a wrapper or a frame
+// stands for its one field, as with [Target.Field]. A sensitive field is only empty or
+// filled, and want is not sent for it.
 //
 // want and the target are trusted input. Whoever can choose them can learn a
 // field's text by guessing, so never let a model supply them freely.
@@ -50,56 +65,106 @@ func CheckFill(ctx context.Context, client *cdp.Client, target Target, want stri
 	if !utf8.ValidString(want) {
 		return FillCheck{}, errors.New("probe: the expected text is not valid UTF-8")
 	}
-	options = append(slices.Clip(options), WithTarget(target))
-	return run(ctx, client, options, false, func(v *visit) FillCheck { return v.compare(want) })
+	s, err := configure(ctx, append(slices.Clip(options), WithTarget(target)))
+	if err != nil {
+		return FillCheck{}, err
+	}
+	s.filling = true
+	q := queryFor(target, page.Examining, page.Comparing)
+	q.Finders, q.FollowFocus = appendNew(q.Finders, Focused().finder), true
+
+	settled := time.Now().Add(s.settle)
+	for {
+		check, top, err := run(ctx, client, s, q, func(l *look) FillCheck { return l.checkFill(want) })
+		wait := time.Until(settled)
+		if err != nil || wait <= 0 {
+			return check, err
+		}
+		// Only the last look is reported. Those before it notice a page that has gone.
+		const interval = 250 * time.Millisecond
+		select {
+		case <-time.After(min(wait, interval)):
+			s.top = top
+		case <-ctx.Done():
+			return FillCheck{}, fmt.Errorf("probe: %w", ctx.Err())
+		}
+	}
 }
 
-// compare is CheckFill's second stage. The target and the focus may be in
-// different frames.
-func (v *visit) compare(want string) FillCheck {
-	target, focus := v.findTarget(), v.focusedView()
-	var atTarget, atFocus FillCheck
-	involved := slices.DeleteFunc(slices.Clone(v.views), func(w *view) bool {
-		return w != target.view && w != focus && w.parent != nil
-	})
-	v.each(involved, func(w *view) error {
-		result, err := w.compare(v.work, want, w == target.view, w == focus)
-		if w == target.view {
-			atTarget = result
-		}
-		if w == focus {
-			atFocus = result
-		}
-		return err
-	})
+func (l *look) checkFill(want string) FillCheck {
+	target, a := l.checkTarget(l.resolve(*l.target))
+	secret := page.SecretOf(want)
+	secret.Judge = l.sensitiveFindings
+	facts := plan.Fill{Status: target.Status, TargetNext: target.Next, Length: secret.Length, Letters: secret.Letters}
+	if a != nil {
+		facts.Element, facts.Ambiguous = a.lineup.Filled(), a.lineup.IsAmbiguous()
+	}
+	own, focus := l.compare(facts.Element, want, secret)
+	facts.Field, facts.LandedElsewhere = own.Field, focus.LandedElsewhere
 
-	check := FillCheck{Version: Version, Status: target.status, Focus: redact.FocusUndetermined}
-	switch {
-	case target.view == nil:
-	case target.view.ok():
-		check.Status, check.Relation, check.Structure = atTarget.Status, atTarget.Relation, atTarget.Structure
-	default:
-		check.Status = redact.StatusUndetermined
+	check := FillCheck{Version: Version, Status: target.Status, Focus: focus.Focus, LandedElsewhere: focus.LandedElsewhere, Target: &target}
+	switch field := own.Field; {
+	case field != nil:
+		check.Status, check.Relation, check.LengthDiffers = redact.StatusFound, field.Relation, field.LengthDiffers
+		if field.Sensitive {
+			check.Status = redact.StatusSensitive
+		}
+		if len(field.Validity) > 0 {
+			check.Validity = field.Validity
+		}
+		if field.Structure != nil {
+			check.Structure = (*Structure)(field.Structure)
+		}
+	case facts.Element.Ref != 0:
+		check.Status = l.lose().Status()
+	case a != nil:
+		check.Relation = redact.MatchUnreadable
 	}
-	if focus != nil && focus.ok() {
-		check.Focus, check.LandedElsewhere = atFocus.Focus, atFocus.LandedElsewhere
-	}
+	facts.Status = check.Status
+	judgement := plan.Judge(facts)
+	check.Verdict, check.Signs, check.Next = judgement.Verdict, judgement.Signs, judgement.Next
 	return check
 }
 
-// compare sends want to the frame only if a field there may be compared with it.
-// For the top frame, the first call is also the check that it has not changed.
-func (w *view) compare(ctx context.Context, want string, hasTarget, hasFocus bool) (result FillCheck, err error) {
-	if err := w.world.Install(ctx, "compare"); err != nil {
-		return result, err
+// compare compares a field, which may be the zero one, and whichever other has the focus.
+// The two may be in different frames.
+func (l *look) compare(field plan.Element, text string, secret page.Secret) (own, focus seen.Fill) {
+	focused := l.resolve(Focused())
+	focusFrame, _ := l.tree.Focused()
+	want := page.Want{Secret: &secret}
+	// The text is sent only where there is an ordinary field to compare it with.
+	isFocusOrdinary := focused.Status() == redact.StatusFound
+	if !field.Sensitive && (field.Ref != 0 || isFocusOrdinary) {
+		want.Text = &text
 	}
-	err = w.world.Call(ctx, &result, "previewFill", hasTarget, hasFocus)
-	if err != nil || result.Status != redact.StatusFound && result.Focus != redact.FocusOtherField {
-		return result, err
+	compareIn := func(frame seen.FrameID, ref seen.Ref, hasFocus bool) (fill seen.Fill) {
+		if !l.in(frame, func(d *page.Document) (err error) { fill, err = d.CompareFill(l.ctx, ref, hasFocus, want); return err }) {
+			return seen.Fill{Focus: redact.FocusUndetermined}
+		}
+		return fill
 	}
-	last, err := w.world.SendText(ctx, want)
-	if err == nil {
-		err = w.world.Call(ctx, &result, "compareFill", last, hasTarget, hasFocus)
+
+	isTogether := !focused.Unseen && field.Frame == focusFrame.ID
+	together(
+		func() {
+			if field.Ref != 0 {
+				own = compareIn(field.Frame, field.Ref, isTogether)
+			}
+		},
+		func() {
+			switch {
+			case focused.Unseen:
+				focus.Focus = redact.FocusUndetermined
+			case len(focused.In) == 0:
+				focus.Focus = redact.FocusNone
+			case !isFocusOrdinary:
+				focus.Focus = redact.FocusSensitiveField
+			case !isTogether:
+				focus = compareIn(focusFrame.ID, 0, true)
+			}
+		})
+	if isTogether {
+		return own, own
 	}
-	return result, err
+	return own, focus
 }

@@ -47,9 +47,9 @@ func TestCheckFillAfterRealTyping(t *testing.T) {
 		"label":              {`<label id=target style="display:block">CANARY <input></label>`, "a", "found equal target 1/1 end"},
 		"wrapper":            {`<div id=target>` + shadow("closed", `<input style="width:100%">`, "") + `</div>`, "a", "found equal target 1/1 end"},
 		"no field":           {`<div id=target>a</div>`, "a", "found unreadable none"},
-		"password":           {`<input id=target type=password>`, "a", "sensitive target"},
-		"wrapped password":   {`<label id=target style="display:block"><input type=password></label>`, "a", "sensitive target"},
-		"masked in editor":   {editor(`<b style="-webkit-text-security:disc">a</b>`), "a", "sensitive target"},
+		"password":           {`<input id=target type=password>`, "a", "sensitive filled target"},
+		"wrapped password":   {`<label id=target style="display:block"><input type=password></label>`, "a", "sensitive filled target"},
+		"masked in editor":   {editor(`<b style="-webkit-text-security:disc">a</b>`), "a", "sensitive filled target"},
 
 		"editor/paragraph's end": {editor("\n  <p>CANARY one.</p>\n"), " More.", "found at_end target 1/1 end"},
 		"editor/paragraphs":      {editor(`<p><br></p>`), "one\n\ntwo", "found equal target 3/3 end"},
@@ -60,11 +60,12 @@ func TestCheckFillAfterRealTyping(t *testing.T) {
 		"editor/middle":          {editor(`<p>a</p><p>b</p><p>c</p>`), "X", "found contained target 3/1 middle"},
 		"editor/virtual":         {editor(`<p style="height:400px">a</p><div contenteditable=false style="height:200px"></div>`), "X", "found unreadable target"},
 		"editor/EditContext":     {`<div id=target>a</div><script>target.editContext = new EditContext</script>`, "X", "found unreadable target"},
-		"editor/key catcher":     {`<textarea id=target style="opacity:0" oninput="value = ''"></textarea>`, "X", "found unreadable target"},
+		"editor/key catcher":     {`<textarea id=target style="height:2px;padding:0;border:0"></textarea>`, "X", "found unreadable target"},
+		"editor/see-through":     {`<textarea id=target style="opacity:0" oninput="value = ''"></textarea>`, "X", "found empty target 0/1 end"},
 
 		"behind a modal":    {field + `<dialog id=d><input id=o value=CANARY onblur="focus()"></dialog><script>d.showModal(); onclick = () => o.focus()</script>`, "new", "found empty other_field 0/1 none elsewhere"},
 		"into a password":   {`<input id=target onfocus="o.focus()"><input id=o type=password>`, "a", "found empty sensitive_field 0/1 none"},
-		"a password astray": {`<input id=target type=password onfocus="o.focus()"><input id=o>`, "a", "sensitive other_field elsewhere"},
+		"a password astray": {`<input id=target type=password onfocus="o.focus()"><input id=o>`, "a", "sensitive empty other_field elsewhere"},
 		"into a frame":      {`<input id=target onfocus="frames[0].o.focus()">` + bt.Frame("a", `<input id=o>`, ""), "a", "found empty other_field 0/1 none elsewhere"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -63,7 +63,7 @@ func checkSound(t testing.TB, report probe.ControlProbe) {
 		want := redact.StateUnavailable
 		if c := f.Counts; c != nil {
 			switch {
-			case c.Omitted > 0:
+			case c.Omitted > 0, c.Unreached > 0, f.Loading:
 				want = redact.StateTruncated
 			case *c == probe.Counts{}:
 				want = redact.StateEmpty
@@ -106,7 +106,9 @@ func walk(t testing.TB, p *bt.Page, use func([]*frames.Frame)) {
 	tab := bt.Must(frames.Open(p.Client))
 	defer tab.Close(t.Context())
 	var all []*frames.Frame
-	bt.Check(t, tab.Walk(t.Context(), func(f *frames.Frame) { all = append(all, f) }))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	bt.Check(t, tab.Walk(ctx, func(f *frames.Frame) { all = append(all, f) }))
 	use(all)
 }
 
@@ -122,7 +124,7 @@ func inputsByWholeTree(t testing.TB, p *bt.Page) (counts []int) {
 			c, n := f.Client(), 0
 			for _, node := range bt.Must(c.Accessibility.GetFullAXTree(ctx, accessibility.NewGetFullAXTreeArgs().SetFrameID(f.ID))).Nodes {
 				if !node.Ignored && node.Role != nil && slices.Contains([]string{`"textbox"`, `"searchbox"`, `"combobox"`}, string(node.Role.Value)) &&
-					!isSensitive(ctx, f, *node.BackendDOMNodeID) {
+					!isSensitive(t, f, *node.BackendDOMNodeID) {
 					n++
 				}
 			}
@@ -135,12 +137,13 @@ func inputsByWholeTree(t testing.TB, p *bt.Page) (counts []int) {
 	return counts
 }
 
-func isSensitive(ctx context.Context, f *frames.Frame, id dom.BackendNodeID) bool {
+func isSensitive(t testing.TB, f *frames.Frame, id dom.BackendNodeID) bool {
+	ctx := t.Context()
 	const rule = `function () {
 		return this.matches('input[type=password i]') || getComputedStyle(this).webkitTextSecurity !== 'none' ||
 			/(^|\s)(cc-\S*|one-time-code|(new|current)-password)(\s|$)/i.test(this.getAttribute('autocomplete') ?? '');
 	}`
-	node := bt.Must(f.Client().DOM.ResolveNode(ctx, dom.NewResolveNodeArgs().SetBackendNodeID(id).SetObjectGroup(f.Group()).SetExecutionContextID(bt.Must(f.World(ctx)))))
+	node := bt.Must(f.Client().DOM.ResolveNode(ctx, dom.NewResolveNodeArgs().SetBackendNodeID(id).SetExecutionContextID(bt.World(t, f.Client(), f.ID))))
 	reply := bt.Must(f.Client().Runtime.CallFunctionOn(ctx, runtime.NewCallFunctionOnArgs(rule).SetObjectID(*node.Object.ObjectID)))
 	return string(reply.Result.Value) == "true"
 }

@@ -3,26 +3,33 @@ package probe
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/controlprobe/controlprobe/epoch"
+	"github.com/controlprobe/controlprobe/internal/seen"
 )
 
-// An Option changes how [ProbeControls] or [CheckFill] works.
+// An Option changes how a call works.
 type Option func(*settings)
 
 type settings struct {
 	target            *Target
-	stamp             epoch.Stamp
+	stamp             seen.Stamp
 	check             func(context.Context) error
 	timeout           time.Duration
 	sensitiveFindings bool
+	forClick          bool
+	settle            time.Duration
 	err               error // a bad argument to an option
+
+	filling bool       // the call is CheckFill
+	top     seen.Stamp // the top document of an earlier look of the same call
 }
 
 // WithTarget names the field that the agent tried to fill. It gets the first
-// detail, and its frame is always listed. CheckFill takes its target as an
-// argument instead.
+// detail, and its frame is always listed. It is for [ProbeControls]: the other
+// calls take their target as an argument.
 func WithTarget(target Target) Option {
 	return func(s *settings) {
 		s.target = &target
@@ -35,7 +42,7 @@ func WithTarget(target Target) Option {
 // child frame that has changed is unavailable, and a new one is read.
 func WithEpoch(stamp epoch.Stamp) Option {
 	return func(s *settings) {
-		s.stamp = stamp
+		s.stamp = seen.StampIn(stamp)
 		if stamp.IsZero() {
 			s.err = errors.Join(s.err, errors.New("the stamp is empty; take one with epoch.Capture"))
 		}
@@ -60,6 +67,26 @@ func WithCheck(check func(context.Context) error) Option {
 // context differs: when it passes there is an error and no report.
 func WithTimeout(d time.Duration) Option { return func(s *settings) { s.timeout = d } }
 
-// WithSensitiveFindings gives a sensitive target its findings. It still gets no
-// detail.
+// WithSensitiveFindings gives a sensitive target its advisory findings too, and lets
+// [CheckFill] say what depends on its text: whether it is valid, and as long as the
+// wanted one. It still gets no detail.
 func WithSensitiveFindings() Option { return func(s *settings) { s.sensitiveFindings = true } }
+
+// ForClick judges a target that takes a click and no text, such as a button, a checkbox
+// or a select. disabled then counts, and not_editable and readonly do not. It is implied
+// for [Target.Cover] and [Target.Opener].
+func ForClick() Option { return func(s *settings) { s.forClick = true } }
+
+// MaxSettle is the longest that [WithSettle] waits.
+const MaxSettle = time.Minute
+
+// WithSettle makes [CheckFill] keep looking for d, and report the last look. It is for an
+// app that validates, formats or resets a field a moment after the fill. Each look has
+// the whole timeout.
+func WithSettle(d time.Duration) Option {
+	return func(s *settings) {
+		if s.settle = d; d < 0 || d > MaxSettle {
+			s.err = errors.Join(s.err, fmt.Errorf("the time to settle must be from 0 to %v, not %v", MaxSettle, d))
+		}
+	}
+}

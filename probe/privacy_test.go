@@ -99,7 +99,7 @@ func TestSecretsNeverCrossTheWire(t *testing.T) {
 	}
 }
 
-func TestOneEmptyFieldSpeaksForItsLikes(t *testing.T) {
+func TestNoLabelOrValueCrossesTheWire(t *testing.T) {
 	p := bt.Open(t, strings.Repeat(`<p>CANARY<label>CANARY <input value=CANARY></label>`, 50)+`<input>`)
 	traffic := p.Tap.Record(func() {
 		equal(t, "inputs", look(t, p).Frames[0].Counts.Inputs, 51)

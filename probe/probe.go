@@ -1,101 +1,126 @@
 package probe
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/mafredri/cdp"
 
-	"github.com/controlprobe/controlprobe/internal/wire"
+	"github.com/controlprobe/controlprobe/internal/page"
+	"github.com/controlprobe/controlprobe/internal/scan"
+	"github.com/controlprobe/controlprobe/internal/seen"
+	"github.com/controlprobe/controlprobe/probe/internal/plan"
+	"github.com/controlprobe/controlprobe/redact"
 )
 
 // ProbeControls reports the structure of the inputs on client's page: counts for
 // each frame, and details of up to [MaxDetails] fields. With [WithTarget], it
-// also says what is in that field's way.
+// also says what [CheckTarget] does.
 func ProbeControls(ctx context.Context, client *cdp.Client, options ...Option) (ControlProbe, error) { //nolint:revive // the name is the contract
-	return run(ctx, client, options, true, func(v *visit) ControlProbe {
-		for round := 1; ; round++ {
-			failed := v.countFailed()
-			report, current := v.describe(round)
-			// A frame that fails late may have won the target or details. Share them again.
-			if current && (v.countFailed() == failed || v.early.Err() != nil) {
-				return report
-			}
+	s, err := configure(ctx, options)
+	if err != nil {
+		return ControlProbe{}, err
+	}
+	q := scan.Query{Everywhere: true, Details: MaxDetails, Jobs: []page.Job{page.Describing, page.AskingTree}}
+	if s.target != nil {
+		q.Finders, q.Jobs = s.target.finders(), append(q.Jobs, page.Examining)
+	}
+	report, _, err := run(ctx, client, s, q, func(l *look) ControlProbe {
+		var d draft
+		if s.target != nil {
+			d.matches = l.resolve(*s.target)
 		}
+		focus, _ := l.tree.Focused()
+		d.kept = l.tree.Choose(MaxFrames, d.target().Frame, focus.ID)
+		winners := plan.ShareDetails(l.bids(d), MaxDetails)
+
+		d.details = make([][]detail, len(d.kept))
+		together(
+			func() {
+				each(d.kept, func(i int, f *plan.Frame) { d.details[i] = l.describe(f, winners[i], d.target()) })
+			},
+			func() {
+				if s.target != nil {
+					check, _ := l.checkTarget(d.matches)
+					d.check = &check
+				}
+			})
+		if d.isTargetTorn() {
+			d.check = &TargetCheck{Status: l.lose().Status(), Next: redact.NextLook}
+		}
+		l.explainFaults()
+		return d.report(l.join())
 	})
+	return report, err
 }
 
-// describe is the second stage: choose frames, share out the details, inspect. It
-// returns false if a frame's survey has proved out of date.
-func (v *visit) describe(round int) (ControlProbe, bool) {
-	const maxRounds = 5
-	kept := chooseFrames(v.views, v.findTarget().view, v.focusedView())
-	v.each(kept, func(w *view) error { return w.catchUp(v.work) })
-
-	target, focus := v.findTarget(), v.focusedView()
-	bids := make([]bid, len(kept))
-	for i, w := range kept {
-		if w.ok() {
-			bids[i] = w.bid(w == target.view, w == focus)
+// bids makes each kept frame's claim on the details.
+func (l *look) bids(d draft) []plan.Bid {
+	focus, isFocusKnown := l.tree.Focused()
+	target := d.target()
+	bids := make([]plan.Bid, len(d.kept))
+	each(d.kept, func(i int, f *plan.Frame) {
+		if !f.IsRead() {
+			return
 		}
-	}
-	winners := shareDetails(bids, v.target != nil && v.target.way == bySelector)
-
-	details := make([][]detail, len(kept))
-	v.each(kept, func(w *view) (err error) {
-		i := slices.Index(kept, w)
-		if w == target.view && w.found.Sensitive && v.sensitiveFindings {
-			winners[i] = append(winners[i], entry{ID: sensitiveTarget})
+		bid := plan.Bid{Shortlist: f.Inventory.Shortlist, Rendered: f.Area() > 0, HasTarget: f.ID == target.Frame, HasFocus: isFocusKnown && f == focus}
+		if at := slices.IndexFunc(d.matches.In, func(m plan.Match) bool { return m.Frame == f.ID }); at >= 0 {
+			bid.Relatives = l.relatives(f, d.matches.In[at].Ref)
 		}
-		details[i], err = w.inspect(v.work, winners[i])
-		if err == nil || errors.Is(err, errStale) {
-			var late error
-			w.verdicts, late = w.consulted()
-			err = cmp.Or(late, err)
+		if bid.HasTarget && !target.IsField && !target.Sensitive {
+			bid.Relatives = append(slices.Clip(bid.Relatives), seen.Entry{Ref: target.Ref, Order: -1, Relation: redact.RelationTarget, Focused: true})
 		}
-		if errors.Is(err, errStale) && round < maxRounds {
-			w.consulted, err = nil, nil
-		}
-		return err
+		bids[i] = bid
 	})
-	if slices.ContainsFunc(kept, func(w *view) bool { return w.ok() && w.consulted == nil }) {
-		return ControlProbe{}, false
-	}
-	return v.assemble(kept, details, target), true
+	return bids
 }
 
-// catchUp surveys a chosen frame that has no current survey.
-func (w *view) catchUp(ctx context.Context) error {
-	if w.consulted != nil {
+// relatives lists the fields that have to do with a match. The scan has those of a finder's.
+func (l *look) relatives(f *plan.Frame, ref seen.Ref) (entries []seen.Entry) {
+	if i := slices.IndexFunc(f.Found, func(found seen.Found) bool { return found.Ref == ref }); i >= 0 && i < len(f.Inventory.Relatives) {
+		return f.Inventory.Relatives[i]
+	}
+	l.in(f.ID, func(d *page.Document) (err error) { entries, err = d.Relatives(l.ctx, ref); return err })
+	return entries
+}
+
+// describe gets the details of a frame's winners. A field that has gone since the scan
+// costs only its own detail.
+func (l *look) describe(f *plan.Frame, winners []seen.Entry, target plan.Match) (details []detail) {
+	if len(winners) == 0 {
 		return nil
 	}
-	if w.enter(ctx); !w.searched() {
-		return cmp.Or(w.failure(), wire.ErrTimeout)
-	}
-	if err := w.world.Install(ctx, "survey"); err != nil {
-		return err
-	}
-	if err := w.look(ctx, true); err != nil {
-		return err
-	}
-	w.startConsulting()
-	return nil
-}
-
-func (w *view) bid(hasTarget, hasFocus bool) bid {
-	entries := slices.DeleteFunc(slices.Clone(w.found.Shortlist), func(e entry) bool {
-		return w.found.Groups[e.Group].Stranger && !hasTarget
-	})
-	return bid{entries: entries, rendered: w.area() > 0, hasTarget: hasTarget, hasFocus: hasFocus}
-}
-
-func (v *visit) countFailed() (n int) {
-	for _, w := range v.views {
-		if !w.ok() {
-			n++
+	refs := make([]seen.Ref, len(winners))
+	for i, e := range winners {
+		// The target's reference finds it again if the page has replaced it.
+		if refs[i] = e.Ref; e.Relation == redact.RelationTarget {
+			refs[i] = target.Ref
 		}
 	}
-	return n
+	var role string
+	var elements []plan.Element
+	together(
+		func() {
+			elements = l.observe(f, page.Describing, func(d *page.Document) (present []seen.Observation, err error) {
+				described, err := d.Describe(l.ctx, refs, page.Options{Scrolls: f.Scrolls()})
+				for i, o := range described {
+					if o != nil && o.Markup != nil {
+						present, details = append(present, *o), append(details, detail{entry: winners[i]})
+					}
+				}
+				return present, err
+			})
+		},
+		func() {
+			if f.ID == target.Frame && !target.IsField && !target.Sensitive {
+				l.in(f.ID, func(d *page.Document) (err error) { role, err = d.Role(l.ctx, target.Ref); return err })
+			}
+		})
+	details = details[:len(elements)]
+	for i, e := range elements {
+		if details[i].Element = e; role != "" && details[i].entry.Relation == redact.RelationTarget {
+			e.Markup.Role = role
+		}
+	}
+	return details
 }

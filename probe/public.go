@@ -17,19 +17,51 @@ import (
 func (p ControlProbe) Public(stage redact.Stage, failure redact.Failure, functions ...redact.Alias) (redact.Public, error) {
 	public := redact.Public{Version: redact.PublicVersion, Stage: stage, Error: failure, Functions: functions, FramesOmitted: p.FramesOmitted}
 	if p.Target != nil {
-		public.Target = p.Target.Status
+		p.Target.check().addTo(&public)
 	}
 	for i, frame := range p.Frames {
 		public.Frames = append(public.Frames, redact.PublicFrame{State: frame.State, Reason: frame.Reason})
 		for _, c := range frame.Controls {
-			node := redact.PublicNode{Frame: &i, Relation: c.Relation, Tag: c.Tag, Role: c.Role, InputType: c.InputType, Editable: &c.Editable}
-			for _, finding := range c.Findings {
-				node.Findings = append(node.Findings, finding.Kind)
-			}
-			public.Nodes = append(public.Nodes, node)
+			public.Nodes = append(public.Nodes, redact.PublicNode{Frame: &i, Relation: c.Relation, Tag: c.Tag, Role: c.Role,
+				InputType: c.InputType, Editable: &c.Editable, Findings: kindsOf(c.Findings)})
 		}
 	}
-	// The parser is the one judge of what a public report may hold.
+	return vetted(public)
+}
+
+// Public is [ControlProbe.Public] for a check of a target.
+func (c TargetCheck) Public(stage redact.Stage, failure redact.Failure, functions ...redact.Alias) (redact.Public, error) {
+	public := redact.Public{Version: redact.PublicVersion, Stage: stage, Error: failure, Functions: functions}
+	c.addTo(&public)
+	return vetted(public)
+}
+
+// Public is [ControlProbe.Public] for a check of a fill.
+func (c FillCheck) Public(stage redact.Stage, failure redact.Failure, functions ...redact.Alias) (redact.Public, error) {
+	public := redact.Public{Version: redact.PublicVersion, Stage: stage, Error: failure, Functions: functions}
+	if c.Target != nil {
+		c.Target.addTo(&public)
+	}
+	public.Target, public.Next, public.Verdict, public.Relation, public.Signs, public.Validity = c.Status, c.Next, c.Verdict, c.Relation, c.Signs, c.Validity
+	return vetted(public)
+}
+
+func (c TargetCheck) addTo(public *redact.Public) {
+	public.Target, public.Findings, public.HiddenBy, public.Next = c.Status, kindsOf(c.Findings), c.HiddenBy, c.Next
+	if c.Cover != nil {
+		public.Cover = c.Cover.Kind
+	}
+}
+
+func kindsOf(findings []Finding) (kinds []redact.Kind) {
+	for _, f := range findings {
+		kinds = append(kinds, f.Kind)
+	}
+	return kinds
+}
+
+// vetted passes a public report through the parser, the one judge of what it may hold.
+func vetted(public redact.Public) (redact.Public, error) {
 	data, err := json.Marshal(public)
 	if err != nil {
 		return redact.Public{}, fmt.Errorf("probe: the stage, failure or an alias is refused: %w", redact.ErrNotAWord)

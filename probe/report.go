@@ -1,14 +1,13 @@
 package probe
 
 import (
-	"slices"
-
 	"github.com/controlprobe/controlprobe/redact"
 )
 
 const (
-	// Version is the format version of a [ControlProbe] and a [FillCheck].
-	Version = 1
+	// Version is the format version of a [ControlProbe], a [TargetCheck] and a [FillCheck].
+	// Those of version 1 can still be decoded, and lack the newer keys.
+	Version = 2
 	// MaxDetails is how many fields of a whole page get a [Control].
 	MaxDetails = 8
 	// MaxFrames is how many frames a report lists.
@@ -29,16 +28,23 @@ type ControlProbe struct {
 	Frames []Frame `json:"frames"`
 }
 
-// TargetReport says what became of the target.
+// TargetReport says what became of the target. Apart from Frame, its fields are those
+// of a [TargetCheck].
 type TargetReport struct {
 	Status redact.Status `json:"status"`
 	// Frame is the index of the target's frame, if it is found or sensitive.
-	Frame *int `json:"frame,omitempty"`
-	// Matches counts what a selector matched in the frames that were searched.
-	Matches int `json:"matches"`
-	// Findings is empty if nothing was observed, and nil if nothing was looked at.
-	// It lacks the findings of any document above that is unavailable.
-	Findings []Finding `json:"findings,omitzero"`
+	Frame    *int            `json:"frame,omitempty"`
+	Matches  int             `json:"matches"`
+	Findings []Finding       `json:"findings,omitzero"`
+	Partial  bool            `json:"partial,omitempty"`
+	Cover    *Cover          `json:"cover,omitempty"`
+	HiddenBy redact.HiddenBy `json:"hidden_by,omitempty"`
+	Next     redact.Next     `json:"next,omitempty"`
+}
+
+// check returns the target's part of a report as a TargetCheck.
+func (t *TargetReport) check() TargetCheck {
+	return TargetCheck{Version: Version, Status: t.Status, Matches: t.Matches, Findings: t.Findings, Partial: t.Partial, Cover: t.Cover, HiddenBy: t.HiddenBy, Next: t.Next}
 }
 
 // Frame is one document of the page.
@@ -49,9 +55,11 @@ type Frame struct {
 	Origin redact.Origin `json:"origin"`
 	State  redact.State  `json:"state"`
 	// Reason is set, and Counts and Controls are not, if the frame is unavailable.
-	Reason   redact.Reason `json:"reason,omitempty"`
-	Counts   *Counts       `json:"counts,omitempty"`
-	Controls []Control     `json:"controls,omitempty"`
+	Reason redact.Reason `json:"reason,omitempty"`
+	// Loading is true if the document is still coming, and may have more fields than Counts.
+	Loading  bool      `json:"loading,omitempty"`
+	Counts   *Counts   `json:"counts,omitempty"`
+	Controls []Control `json:"controls,omitempty"`
 }
 
 // Counts are one frame's fields. Inputs + Other = len(Controls) + Omitted.
@@ -66,6 +74,9 @@ type Counts struct {
 	Sensitive int `json:"sensitive"`
 	// Omitted fields got no detail because [MaxDetails] was spent.
 	Omitted int `json:"omitted"`
+	// Unreached fields are in closed shadow roots that could not be entered without
+	// sending typed text over the connection. They are in no other count.
+	Unreached int `json:"unreached,omitempty"`
 }
 
 // Control is the structure of one field.
@@ -116,7 +127,7 @@ type Finding struct {
 // Blocked reports whether a finding stops typing or stops a click. It is false
 // for a nil t, and for a target that was not found: check Status too.
 func (t *TargetReport) Blocked() bool {
-	return t != nil && slices.ContainsFunc(t.Findings, func(f Finding) bool { return f.Kind.Blocks() })
+	return t != nil && blocks(t.Findings)
 }
 
 // SeenFromTop reports whether frame i and every frame above it were read. If not,
@@ -130,15 +141,4 @@ func (p ControlProbe) SeenFromTop(i int) bool {
 		i = *parent
 	}
 	return false
-}
-
-// state returns the state of a frame that was read.
-func (c Counts) state() redact.State {
-	switch {
-	case c.Omitted > 0:
-		return redact.StateTruncated
-	case c == Counts{}:
-		return redact.StateEmpty
-	}
-	return redact.StateAvailable
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -45,7 +44,7 @@ func inSite(t *testing.T, p *bt.Page, site string, work func(context.Context, *f
 	t.Cleanup(func() { cancel(); tab.Close(ctx) })
 	var chosen *frames.Frame
 	bt.Check(t, tab.Walk(ctx, func(f *frames.Frame) {
-		if chosen == nil && strings.HasPrefix(f.URL(), bt.Origin(site)) {
+		if chosen == nil && string(bt.InFrame(t, f.Client(), f.ID, "origin").Value) == asJSON(bt.Origin(site)) {
 			chosen = f
 		}
 	}))

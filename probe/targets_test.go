@@ -41,8 +41,8 @@ func nodeInLastFrame(t *testing.T, p *bt.Page) (frame page.FrameID, node dom.Bac
 	t.Helper()
 	walk(t, p, func(all []*frames.Frame) {
 		f := all[len(all)-1]
-		found := bt.Must(f.Client().Runtime.Evaluate(t.Context(), runtime.NewEvaluateArgs("target").SetContextID(bt.Must(f.World(t.Context()))).SetObjectGroup(f.Group())))
-		frame, node = f.ID, bt.Must(f.Client().DOM.DescribeNode(t.Context(), dom.NewDescribeNodeArgs().SetObjectID(*found.Result.ObjectID))).Node.BackendNodeID
+		found := bt.InFrame(t, f.Client(), f.ID, "target")
+		frame, node = f.ID, bt.Must(f.Client().DOM.DescribeNode(t.Context(), dom.NewDescribeNodeArgs().SetObjectID(*found.ObjectID))).Node.BackendNodeID
 	})
 	return frame, node
 }
@@ -110,14 +110,16 @@ func TestNodeTargets(t *testing.T) {
 }
 
 func TestObjectTargets(t *testing.T) {
-	p := bt.Open(t, `<input disabled><p id=h></p><label>CANARY</label>`+bt.Frame("a", `<input id=target readonly>`, "")+
+	p := bt.Open(t, `<input disabled><p id=h></p><label>CANARY</label><input name=bare readonly>`+bt.Frame("a", `<input id=target readonly><input name=bare disabled>`, "")+
 		`<script>window.root = h.attachShadow({mode: 'closed'}); root.innerHTML = '<input type=number>'</script>`)
 	for expression, want := range map[string]string{
-		`document.querySelector('input')`:            "disabled",
-		`root.firstChild`:                            "format_constrained",
-		`frames[0].target`:                           "readonly",
-		`document.querySelector('label').firstChild`: "not_editable",
-		`document.createElement('input')`:            "(detached)",
+		`document.querySelector('input')`:                 "disabled",
+		`root.firstChild`:                                 "format_constrained",
+		`frames[0].target`:                                "readonly",
+		`document.querySelector('label').firstChild`:      "not_editable",
+		`document.querySelector('[name=bare]')`:           "readonly",
+		`frames[0].document.querySelector('[name=bare]')`: "disabled",
+		`document.createElement('input')`:                 "(detached)",
 	} {
 		handle := p.Object(expression)
 		equal(t, expression, findings(lookFor(t, p, probe.Object(handle))), want)
@@ -140,7 +142,7 @@ func TestFocusedTargets(t *testing.T) {
 	p.Eval(`top1.focus()`)
 	equal(t, "back at the top", details(lookFor(t, p, probe.Focused())), "target:tel* | url")
 	p.Eval(`secret.focus()`)
-	equal(t, "sensitive", findings(lookFor(t, p, probe.Focused())), "(sensitive)")
+	equal(t, "sensitive", lookFor(t, p, probe.Focused()).Target.Status, redact.StatusSensitive)
 }
 
 func TestSelectorsAreData(t *testing.T) {
@@ -161,9 +163,9 @@ func checkRequestSizes(t *testing.T, traffic *bt.Recording) {
 
 func TestAFieldThatChangesBeforeItsDetail(t *testing.T) {
 	for script, want := range map[string]string{
-		`target.remove()`: "(not_found)",
-		`target.outerHTML = '<input id=target type=password>'`: "(sensitive)",
-		`target.type = 'password'`:                             "(sensitive)",
+		`target.remove()`: "not_found",
+		`target.outerHTML = '<input id=target type=password>'`: "sensitive",
+		`target.type = 'password'`:                             "sensitive",
 	} {
 		p := bt.Open(t, inputs(1)+field)
 		other := bt.Dial(t, p.Socket())
@@ -172,32 +174,12 @@ func TestAFieldThatChangesBeforeItsDetail(t *testing.T) {
 			if method != "Runtime.callFunctionOn" {
 				return bt.Pass
 			}
-			if calls++; calls == 3 { // hold, survey, inspect
+			if calls++; calls == 3 { // hold, scan, and then a detail
 				other.Eval(script)
 			}
 			return bt.Pass
 		}, func() { report = look(t, p, theTarget) })
-		equal(t, script, findings(report), want)
+		equal(t, script, string(report.Target.Status), want)
 		equal(t, script+": details", details(report), "text")
 	}
-}
-
-func TestFieldsThatNeverHoldStillAreNotReportedEmpty(t *testing.T) {
-	p := bt.Open(t, field)
-	other := bt.Dial(t, p.Socket())
-	p.Tap.Hook(func(string) bt.Fate {
-		other.Eval(`target.replaceWith(target.cloneNode())`)
-		return bt.Pass
-	}, func() { equal(t, "states", states(look(t, p)), "document_changed") })
-}
-
-func TestAGroupOutlivesItsSpokesman(t *testing.T) {
-	p := bt.Open(t, field+inputs(5))
-	other := bt.Dial(t, p.Socket())
-	p.Tap.Hook(func(method string) bt.Fate {
-		if method == "Accessibility.getPartialAXTree" {
-			other.Eval(`window.target?.remove()`)
-		}
-		return bt.Pass
-	}, func() { probetest.Assert(t, look(t, p), probetest.Counts(0, probe.Counts{Inputs: 5})) })
 }

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"cmp"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -15,15 +14,14 @@ const maxText = 2000
 // style is how much the text of a report spells out.
 type style struct {
 	origin   int // characters of each origin
-	advice   int // sentences of advice
-	findings int // findings of each field but the target
+	findings int // findings of each field
 }
 
 // styles are tried in turn until the text fits. The last fits any report.
-var styles = []style{{80, 5, 20}, {40, 2, 3}, {24, 1, 1}, {0, 0, 0}}
+var styles = []style{{80, 20}, {40, 3}, {24, 1}, {0, 0}}
 
 // String returns text for a model's prompt or a log, at most 2 KB of it: the
-// target and its findings, then a line for each frame and field, and what was not
+// target's state and the next step, then a line for each frame and field, and what was not
 // seen. The wording may change; programs should read the fields or the JSON.
 func (p ControlProbe) String() string {
 	var text string
@@ -39,7 +37,8 @@ func (p ControlProbe) String() string {
 func (p ControlProbe) LogValue() slog.Value {
 	attrs := []slog.Attr{slog.Bool("complete", p.Complete)}
 	if p.Target != nil {
-		attrs = append(attrs, slog.String("target", p.Target.Status.String()), slog.String("findings", list(p.Target.Findings, len(p.Target.Findings))))
+		attrs = append(attrs, slog.String("target", p.Target.Status.String()), slog.String("findings", list(p.Target.Findings, len(p.Target.Findings))),
+			slog.String("next", p.Target.Next.String()))
 	}
 	return slog.GroupValue(append(attrs, slog.String("text", p.String()))...)
 }
@@ -61,40 +60,15 @@ func (p ControlProbe) text(s style) string {
 	return strings.Join(lines, "\n")
 }
 
-var statusText = map[redact.Status]string{
-	redact.StatusDetached:     "detached: it is no longer in the page",
-	redact.StatusNotFound:     "not_found: every frame was searched",
-	redact.StatusUndetermined: "undetermined: not in the frames that could be searched",
-}
-
 func (p ControlProbe) targetLines(s style) []string {
-	t := p.Target
-	switch {
-	case t == nil:
+	if p.Target == nil {
 		return nil
-	case t.Frame == nil:
-		return []string{"target " + cmp.Or(statusText[t.Status], t.Status.String())}
 	}
-	line := fmt.Sprintf("target %s in frame %d", t.Status, *t.Frame)
-	if t.Matches > 1 {
-		line += fmt.Sprintf(" (first of %d matches)", t.Matches)
+	check, where := p.Target.check(), ""
+	if p.Target.Frame != nil {
+		check.Partial, where = !p.SeenFromTop(*p.Target.Frame), fmt.Sprintf(" in frame %d", *p.Target.Frame)
 	}
-	switch {
-	case t.Findings == nil:
-		line += ": withheld"
-	case len(t.Findings) == 0:
-		line += ": no obstacle observed"
-	default:
-		line += ": " + list(t.Findings, len(t.Findings))
-	}
-	if !p.SeenFromTop(*t.Frame) {
-		line += "; a frame above it was not seen"
-	}
-	lines := []string{line}
-	for _, f := range t.Findings[:min(len(t.Findings), s.advice)] {
-		lines = append(lines, fmt.Sprintf("  %s: %s", f.Kind, f.Kind.Advice()))
-	}
-	return lines
+	return check.lines(where, s.findings)
 }
 
 func (f Frame) line(s style) string {
@@ -112,18 +86,31 @@ func (f Frame) line(s style) string {
 		line += " " + origin
 	}
 	if f.Counts == nil {
-		return fmt.Sprintf("%s: not seen (%s)", line, f.Reason)
+		line = fmt.Sprintf("%s: not seen (%s)", line, f.Reason)
+		if f.Index == 0 && f.Reason == redact.ReasonTimeout {
+			line += "; check for an open alert, confirm or prompt dialog, a busy script or a pending navigation"
+		}
+		return line
+	}
+	if f.Loading {
+		line += ", still loading"
 	}
 	if *f.Counts == (Counts{}) {
 		return line + ": no fields"
 	}
 	line += ": " + count(f.Counts.Inputs, "input")
 	for _, part := range []struct {
-		n     int
-		label string
-	}{{f.Counts.Other, "other"}, {f.Counts.Sensitive, "sensitive"}, {f.Counts.Omitted, "not shown"}} {
-		if part.n > 0 {
-			line += fmt.Sprintf(", %d %s", part.n, part.label)
+		n           int
+		long, short string
+	}{
+		{f.Counts.Other, "hidden or of another kind", "other"}, {f.Counts.Sensitive, "sensitive (never listed)", "sensitive"},
+		{f.Counts.Omitted, "not listed", "not listed"}, {f.Counts.Unreached, "out of reach in closed shadow roots", "unreached"},
+	} {
+		if label := part.long; part.n > 0 {
+			if s.findings <= 1 {
+				label = part.short
+			}
+			line += fmt.Sprintf(", %d %s", part.n, label)
 		}
 	}
 	return line
@@ -159,9 +146,9 @@ func (c Control) line(s style) string {
 func (f Finding) String() string {
 	switch f.Source {
 	case redact.SourceAncestor:
-		return fmt.Sprintf("%s (ancestor %d)", f.Kind, f.Depth)
+		return fmt.Sprintf("%s (by a container)", f.Kind)
 	case redact.SourceFrame:
-		return fmt.Sprintf("%s (frame above)", f.Kind)
+		return fmt.Sprintf("%s (from outside its frame)", f.Kind)
 	}
 	return f.Kind.String()
 }
@@ -183,22 +170,3 @@ func count(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %s", n, noun)
 }
-
-// String returns one line for a model's prompt or a log.
-func (c FillCheck) String() string {
-	parts := []string{"target " + c.Status.String()}
-	if c.Relation != "" {
-		parts = append(parts, "text "+c.Relation.String())
-	}
-	if s := c.Structure; s != nil {
-		parts = append(parts, fmt.Sprintf("paragraphs %d (wanted %d)", s.ParagraphsFound, s.ParagraphsWanted), "caret "+s.Caret.String())
-	}
-	parts = append(parts, "focus "+c.Focus.String())
-	if c.LandedElsewhere {
-		parts = append(parts, "another field has the focus and holds the text")
-	}
-	return strings.Join(parts, "; ")
-}
-
-// LogValue makes log/slog record the check as [FillCheck.String].
-func (c FillCheck) LogValue() slog.Value { return slog.StringValue(c.String()) }

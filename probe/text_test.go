@@ -24,17 +24,18 @@ func checkout(t *testing.T) probe.ControlProbe {
 
 func TestString(t *testing.T) {
 	report := checkout(t)
-	equal(t, "text", report.String(), `target found in frame 1: covered (frame above)
-  covered: Look for a banner, backdrop or loading veil over it.
-frame 0 `+bt.Origin("a")+`: 0 inputs, 1 other, 1 sensitive
-  input[text] 0x0: not_rendered (ancestor 1)
+	equal(t, "text", report.String(), `target in frame 1: found, behind a veil over the page with 0 buttons
+next: dismiss. Look at the target's Cover alone, and decide how to close it.
+findings: covered (from outside its frame)
+frame 0 `+bt.Origin("a")+`: 0 inputs, 1 hidden or of another kind, 1 sensitive (never listed)
+  input[text] 0x0: not_rendered (by a container)
 frame 1 in 0 `+bt.Origin("pay")+`: 1 input
   target input[email] textbox 200x30
 frame 2 in 0 `+bt.Origin("ads")+`: not seen (load_failed)`)
 
 	var logged bytes.Buffer
 	slog.New(slog.NewTextHandler(&logged, nil)).Info("", "probe", report)
-	if !strings.Contains(logged.String(), `probe.complete=false probe.target=found probe.findings="covered (frame above)"`) {
+	if !strings.Contains(logged.String(), `probe.complete=false probe.target=found probe.findings="covered (from outside its frame)" probe.next=dismiss`) {
 		t.Errorf("logged %s", &logged)
 	}
 	if small := look(t, bt.Open(t, inputs(1)+`<input id=target disabled>`), theTarget).String(); len(small) > 250 {
@@ -72,10 +73,11 @@ func largest() probe.ControlProbe {
 		control.Ancestors = append(control.Ancestors, probe.Ancestor{Tag: "blockquote", Display: "table-footer-group", Visibility: "collapse", Opacity: .25, Hidden: true, Inert: true, AriaHidden: true})
 	}
 	last := probe.MaxFrames - 1
-	report := probe.ControlProbe{Version: 1, FramesOmitted: 999, Target: &probe.TargetReport{Status: "found", Frame: &last, Matches: 300000, Findings: all}}
+	report := probe.ControlProbe{Version: 1, FramesOmitted: 999, Target: &probe.TargetReport{Status: "found", Frame: &last, Matches: 300000, Findings: all,
+		Cover: &probe.Cover{Kind: redact.CoverBar, Buttons: 999}, HiddenBy: redact.HiddenByTabPanel, Next: redact.NextDismiss}}
 	for i := range probe.MaxFrames {
 		f := probe.Frame{Index: i, Parent: &last, Origin: redact.Origin("https://" + strings.Repeat("a", 250)), State: redact.StateTruncated,
-			Counts: &probe.Counts{Inputs: 10000, Other: 10000, Sensitive: 10000, Omitted: 19999}}
+			Counts: &probe.Counts{Inputs: 10000, Other: 10000, Sensitive: 10000, Omitted: 19999, Unreached: 9999}}
 		if i < probe.MaxDetails {
 			f.Controls = []probe.Control{control}
 		}
@@ -96,7 +98,7 @@ func TestTheLargestReportIsSmall(t *testing.T) {
 
 func TestPublic(t *testing.T) {
 	report := checkout(t)
-	equal(t, "public", asJSON(bt.Must(report.Public("fill", "covered", "f1"))), `{"version":1,"stage":"fill","error":"covered","functions":["f1"],"target":"found",`+
+	equal(t, "public", asJSON(bt.Must(report.Public("fill", "covered", "f1"))), `{"version":2,"stage":"fill","error":"covered","functions":["f1"],"target":"found","findings":["covered"],"cover":"veil","next":"dismiss",`+
 		`"frames":[{"state":"available"},{"state":"available"},{"state":"unavailable","reason":"load_failed"}],`+
 		`"nodes":[{"frame":0,"tag":"input","role":"none","input_type":"text","editable":true,"findings":["not_rendered"]},`+
 		`{"frame":1,"relation":"target","tag":"input","role":"textbox","input_type":"email","editable":true,"findings":["covered"]}]}`)

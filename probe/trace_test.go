@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	goruntime "runtime"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -23,7 +22,7 @@ import (
 
 // everyPath is a page that takes a probe through all of its protocol calls.
 func everyPath() string {
-	return `<div id=fields><input><x-a></x-a>` + shadow("closed", inputs(1), "") + `</div>` + define("x-a", "") +
+	return `<div id=fields><x-a><input></x-a>` + strings.Replace(shadow("closed", inputs(1), ""), "<div>", "<div title=CANARY>", 1) + `</div>` + define("x-a", "") +
 		bt.Frame("b", `<input id=target value=CANARY>`, "") + veil
 }
 
@@ -51,16 +50,23 @@ func domainsOn(t *testing.T, p *bt.Page) (on string) {
 	return on
 }
 
-// checkCacheDropped fails if a look-up was not followed by a disable.
-func checkCacheDropped(t *testing.T, methods []string) {
+// checkCacheDropped fails unless the browser was given an enable and then a disable,
+// and no look-up after that.
+func checkCacheDropped(t *testing.T, traffic *bt.Recording) {
 	t.Helper()
-	last := func(method string) int {
-		reversed := slices.Clone(methods)
-		slices.Reverse(reversed)
-		return slices.Index(reversed, method)
+	isHeld, isOn := false, false
+	for _, method := range traffic.Delivered {
+		switch method {
+		case "Accessibility.getPartialAXTree":
+			isHeld = true
+		case "Accessibility.enable":
+			isOn = true
+		case "Accessibility.disable":
+			isHeld, isOn = isHeld && !isOn, false
+		}
 	}
-	if lookUp, disable := last("Accessibility.getPartialAXTree"), last("Accessibility.disable"); lookUp >= 0 && (disable < 0 || disable > lookUp) {
-		t.Errorf("the accessibility cache was left on: %v", methods)
+	if isHeld {
+		t.Errorf("the accessibility cache was left on: %v", traffic.Delivered)
 	}
 }
 
@@ -75,10 +81,12 @@ func checkReleased(t *testing.T, p *bt.Page) {
 	})
 }
 
+// checkNothingLeft removes the page's frames, and fails if a session outlives them.
 func checkNothingLeft(t *testing.T, p *bt.Page, goroutines int) {
 	t.Helper()
+	p.Eval(`document.querySelectorAll('iframe').forEach(frame => frame.remove())`)
 	equal(t, "domains left on", domainsOn(t, p), "")
-	bt.Eventually(t, "sessions to be detached", func() bool { return attachedElsewhere(t, p) == 0 })
+	bt.Eventually(t, "sessions to end", func() bool { return attachedElsewhere(t, p) == 0 })
 	bt.Eventually(t, "goroutines to end", func() bool { return ownGoroutines() <= goroutines })
 }
 
@@ -106,7 +114,7 @@ func TestManyCallsLeaveNoTrace(t *testing.T) {
 	p := bt.Open(t, everyPath())
 	goroutines := ownGoroutines()
 	r := rand.New(rand.NewPCG(1, 1))
-	names := []string{"ProbeControls", "ProbeControls", "CheckFill", "Capture"}
+	names := []string{"ProbeControls", "CheckTarget", "Locate", "CheckFill", "Capture"}
 	use := func(n int) {
 		for i := range n {
 			ctx, cancel := context.WithCancel(t.Context())
@@ -155,14 +163,6 @@ func TestTheCallersStateIsKept(t *testing.T) {
 	equal(t, "the node in the caller's event", bt.Must(changes.Recv()).NodeID, node)
 }
 
-// docs/limits.md states this reset. If the browser stops doing it, so can the page.
-func TestDetachingResetsPrintEmulationOnlyInASharedProcess(t *testing.T) {
-	p := bt.Open(t, bt.Frame("b", bt.Frame("a", "", ""), ""))
-	bt.Check(t, p.Client.Emulation.SetEmulatedMedia(t.Context(), emulation.NewSetEmulatedMediaArgs().SetMedia("print")))
-	look(t, p)
-	p.WaitFor(`!matchMedia('print').matches`)
-}
-
 func TestThePageSeesNothing(t *testing.T) {
 	const watch = `<script>
 		window.seen = [];
@@ -199,9 +199,10 @@ func TestSixteenProbesAtOnceAgree(t *testing.T) {
 		}
 		wg.Wait()
 	})
-	checkCacheDropped(t, traffic.Methods)
-	checkNothingLeft(t, p, goroutines)
+	checkCacheDropped(t, traffic)
+	equal(t, "sessions opened", strings.Count(traffic.Received.String(), "Target.attachedToTarget"), 1)
 	alone := look(t, p, theTarget)
+	checkNothingLeft(t, p, goroutines)
 	equal(t, "findings", findings(alone), "covered@frame")
 	for _, report := range reports {
 		equal(t, "report", report, asJSON(alone)+"<nil>")

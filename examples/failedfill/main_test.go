@@ -11,7 +11,7 @@ func TestTheDemoFailsProbesAndFills(t *testing.T) {
 		t.Fatal(err)
 	}
 	rest := out.String()
-	for _, want := range []string{"text empty", "target found in frame 1: covered (frame above)", "1 input, 1 sensitive", "text equal"} {
+	for _, want := range []string{"failed; next: dismiss", "covered (from outside its frame)", "1 input, 1 sensitive", "landed"} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {
 			t.Fatalf("no %q in its place in:\n%s", want, &out)

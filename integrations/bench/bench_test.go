@@ -125,7 +125,7 @@ func BenchmarkRoundTrips(b *testing.B) {
 	}, func(b *testing.B, p page) string {
 		tab := bt.Blank(b)
 		// Work is the same at any distance, so a second delay leaves only the trips.
-		near, far := plain(b, distant(b, tab.Socket(), delay)), plain(b, distant(b, tab.Socket(), 2*delay))
+		near, far := plain(b, bt.NewLink(b, tab.Socket(), delay).Socket), plain(b, bt.NewLink(b, tab.Socket(), 2*delay).Socket)
 		first := func(client *cdp.Client) contender {
 			return func() time.Duration { tab.Go(bt.URL("a", p.html)); tab.Painted(); return probing(b, client)() }
 		}

@@ -5,7 +5,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"os/exec"
 	"slices"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/mafredri/cdp"
 	"github.com/mafredri/cdp/protocol/accessibility"
-	"github.com/mafredri/cdp/protocol/runtime"
 	"github.com/mafredri/cdp/rpcc"
 	"golang.org/x/sync/errgroup"
 
@@ -118,10 +116,9 @@ func wholeTree(b *testing.B, client *cdp.Client) contender {
 // floor builds the accessibility cache with the cheapest look-up there is.
 func floor(b *testing.B, client *cdp.Client) contender {
 	return onEveryFrame(b, client, func(f *frames.Frame) func() error {
-		root := bt.Must(f.Client().Runtime.Evaluate(b.Context(),
-			runtime.NewEvaluateArgs("document.documentElement").SetContextID(bt.Must(f.World(b.Context()))).SetObjectGroup(f.Group())))
+		root := bt.InFrame(b, f.Client(), f.ID, "document.documentElement")
 		return func() error {
-			_, err := f.Client().Accessibility.GetPartialAXTree(b.Context(), accessibility.NewGetPartialAXTreeArgs().SetObjectID(*root.Result.ObjectID).SetFetchRelatives(false))
+			_, err := f.Client().Accessibility.GetPartialAXTree(b.Context(), accessibility.NewGetPartialAXTreeArgs().SetObjectID(*root.ObjectID).SetFetchRelatives(false))
 			return err
 		}
 	})
@@ -148,38 +145,4 @@ func (p *playwright) do(command, argument string) time.Duration {
 	bt.Must(fmt.Fprintln(p.in, command, argument))
 	bt.Must(fmt.Fscanln(p.out, &ms, &p.bytes))
 	return time.Duration(ms * float64(time.Millisecond))
-}
-
-// distant returns a loopback address for the page's socket that adds a delay to
-// each round trip.
-func distant(b *testing.B, socket string, delay time.Duration) string {
-	host := strings.Split(socket, "/")[2]
-	listener := bt.Must(net.Listen("tcp", "127.0.0.1:0"))
-	b.Cleanup(func() { _ = listener.Close() })
-	go func() {
-		near := bt.Must(listener.Accept())
-		far := bt.Must(net.Dial("tcp", host))
-		defer far.Close()
-		go func() { _, _ = io.Copy(near, far) }()
-		type parcel struct {
-			data []byte
-			due  time.Time
-		}
-		queue := make(chan parcel, 1<<14)
-		defer close(queue)
-		go func() {
-			for p := range queue {
-				time.Sleep(time.Until(p.due))
-				_, _ = far.Write(p.data)
-			}
-		}()
-		for buffer := make([]byte, 1<<16); ; {
-			n, err := near.Read(buffer)
-			if err != nil {
-				return
-			}
-			queue <- parcel{slices.Clone(buffer[:n]), time.Now().Add(delay)}
-		}
-	}()
-	return strings.Replace(socket, host, listener.Addr().String(), 1)
 }

@@ -7,9 +7,11 @@ import (
 	"os"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/controlprobe/controlprobe/internal/chromium"
+	"github.com/controlprobe/controlprobe/internal/script"
 )
 
 var shared struct {
@@ -18,9 +20,18 @@ var shared struct {
 	err     error
 }
 
-// Main runs a package's tests, and then ends the browser that they shared.
+// Main runs a package's tests, and then ends the browser that they shared. An exception
+// in one of the library's scripts is printed, and fails the run.
 func Main(m *testing.M) {
+	var threw atomic.Bool
+	script.OnException = func(text string) {
+		threw.Store(true)
+		fmt.Fprintln(os.Stderr, "FAIL: a script threw:", text)
+	}
 	code := m.Run()
+	if threw.Load() {
+		code = 1
+	}
 	if shared.browser != nil {
 		shared.browser.Close()
 	}

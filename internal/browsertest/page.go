@@ -18,7 +18,7 @@ import (
 )
 
 // patience bounds each wait. Only a failing test spends it.
-const patience = 60 * time.Second
+const patience = 12 * time.Second
 
 // Page is a tab of 1280x720 in a window of its own, closed when the test ends.
 type Page struct {
@@ -211,4 +211,17 @@ func Eventually(t testing.TB, what string, condition func() bool) {
 			t.Fatalf("gave up waiting for: %s", what)
 		}
 	}
+}
+
+// InFrame runs script in an isolated world of a frame that client is on, and returns
+// a handle on its result or, for a primitive, the value.
+func InFrame(t testing.TB, client *cdp.Client, frame page.FrameID, expression string) runtime.RemoteObject {
+	t.Helper()
+	return Must(client.Runtime.Evaluate(t.Context(), runtime.NewEvaluateArgs(expression).SetContextID(World(t, client, frame)))).Result
+}
+
+// World returns the tests' own isolated world in a frame that client is on.
+func World(t testing.TB, client *cdp.Client, frame page.FrameID) runtime.ExecutionContextID {
+	t.Helper()
+	return Must(client.Page.CreateIsolatedWorld(t.Context(), page.NewCreateIsolatedWorldArgs(frame).SetWorldName("tests"))).ExecutionContextID
 }

@@ -33,7 +33,9 @@ const Marker = "CANARY"
 // Recording is the traffic on a connection.
 type Recording struct {
 	// Methods lists the requests. One relayed to a session has its inner method.
-	Methods        []string
+	Methods []string
+	// Delivered lists those that were neither failed nor stalled.
+	Delivered      []string
 	Sent, Received bytes.Buffer
 	LargestRequest int
 }
@@ -89,15 +91,22 @@ func (c *tapCodec) WriteRequest(r *rpcc.Request) error {
 			c.tap.recording.LargestRequest = max(c.tap.recording.LargestRequest, len(data)+1)
 		}
 	})
+	fate := Pass
 	if hook != nil {
-		switch hook(inner.Method) {
-		case Stall:
-			return nil
-		case Fail:
-			// The browser answers an unknown method with an error that repeats its name.
-			data = Must(json.Marshal(rpcc.Request{ID: r.ID, Method: "Target." + Marker}))
-		case Pass:
-		}
+		fate = hook(inner.Method)
+	}
+	switch fate {
+	case Stall:
+		return nil
+	case Fail:
+		// The browser answers an unknown method with an error that repeats its name.
+		data = Must(json.Marshal(rpcc.Request{ID: r.ID, Method: "Target." + Marker}))
+	case Pass:
+		c.tap.with(func() {
+			if c.tap.recording != nil {
+				c.tap.recording.Delivered = append(c.tap.recording.Delivered, inner.Method)
+			}
+		})
 	}
 	_, err = c.socket.Write(append(data, '\n'))
 	return err

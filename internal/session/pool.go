@@ -1,10 +1,17 @@
-package frames
+// Package session keeps a session on each cross-site frame that a client has read.
+//
+// A session outlives the call that opened it, because detaching resets the offline
+// state, print media and platform that the caller emulates in that renderer, even
+// for another tab. It ends with its frame, or with the client.
+package session
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
+	"runtime"
 	"sync"
+	"sync/atomic"
+	"time"
+	"weak"
 
 	"github.com/mafredri/cdp"
 	"github.com/mafredri/cdp/protocol/target"
@@ -13,120 +20,130 @@ import (
 	"github.com/controlprobe/controlprobe/internal/wire"
 )
 
-// relay carries sessions on other targets over the caller's connection.
-//
-// cdp's session.Manager has the same job, but it spends a round trip on each
-// request before it sends the next, leaks a session whose dial is cancelled,
-// and detaches one by one for up to 5 s each.
-type relay struct {
-	root   *cdp.Client
-	listen func() error
-	ctx    context.Context
-	stop   context.CancelFunc
+// patience bounds an attach or a detach that no call is waiting for.
+const patience = 5 * time.Second
 
-	mu    sync.Mutex
-	pipes map[target.SessionID]*wire.Pipe
+// Pool is the sessions of one client, and what is known of its browser.
+type Pool struct {
+	// Version is the browser's major version, once it is known.
+	Version atomic.Int32
+	// Top is the id of the tab's top frame, once it is known.
+	Top atomic.Pointer[string]
+
+	relay *relay
+
+	mu       sync.Mutex
+	sessions map[target.ID]*session
 }
 
-func newRelay(root *cdp.Client) *relay {
-	r := &relay{root: root, pipes: map[target.SessionID]*wire.Pipe{}}
-	r.ctx, r.stop = context.WithCancel(context.Background())
-	r.listen = sync.OnceValue(r.subscribe)
-	return r
+type session struct {
+	ready chan struct{} // closed once the rest is set
+
+	id     target.SessionID
+	client *cdp.Client
+	err    error
 }
 
-func (r *relay) subscribe() error {
-	messages, err := r.root.Target.ReceivedMessageFromTarget(r.ctx)
-	if err != nil {
-		return wire.Classify(err)
+// pools maps a weak.Pointer[cdp.Client] to its *Pool.
+var pools sync.Map
+
+// Of returns a client's pool. Its sessions are detached if the client is garbage
+// collected while its connection lives on.
+func Of(client *cdp.Client) *Pool {
+	key := weak.Make(client)
+	if known, ok := pools.Load(key); ok {
+		return known.(*Pool)
 	}
-	detaches, err := r.root.Target.DetachedFromTarget(r.ctx)
-	if err != nil {
-		return wire.Classify(err)
+	// The pool holds one of the client's domains, and so does not keep the client alive.
+	stored, raced := pools.LoadOrStore(key, &Pool{relay: newRelay(client.Target), sessions: map[target.ID]*session{}})
+	pool := stored.(*Pool)
+	if !raced {
+		runtime.AddCleanup(client, func(pool *Pool) { pools.Delete(key); go pool.Close() }, pool)
 	}
-	go func() {
-		for event, err := messages.Recv(); err == nil; event, err = messages.Recv() {
-			var response rpcc.Response
-			if pipe := r.pipe(event.SessionID); pipe != nil && json.Unmarshal([]byte(event.Message), &response) == nil {
-				pipe.Deliver(response)
-			}
-		}
-		r.failAll()
-	}()
-	go func() {
-		for event, err := detaches.Recv(); err == nil; event, err = detaches.Recv() {
-			if pipe := r.pipe(event.SessionID); pipe != nil {
-				pipe.Fail(ErrDetached)
-			}
-		}
-	}()
-	return nil
+	return pool
 }
 
-func (r *relay) pipe(id target.SessionID) *wire.Pipe {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.pipes[id]
+// Attach returns a client on a cross-site frame. Calls share it.
+func (p *Pool) Attach(ctx context.Context, id target.ID) (*cdp.Client, error) {
+	if ctx.Err() != nil {
+		return nil, wire.ErrTimeout
+	}
+	p.mu.Lock()
+	s := p.sessions[id]
+	if s == nil {
+		s = &session{ready: make(chan struct{})}
+		p.sessions[id] = s
+		go p.open(ctx, id, s)
+	}
+	p.mu.Unlock()
+	select {
+	case <-s.ready:
+	case <-ctx.Done():
+		return nil, wire.ErrTimeout
+	}
+	return s.client, s.err
 }
 
-func (r *relay) failAll() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, pipe := range r.pipes {
-		pipe.Fail(ErrClosed)
+// open attaches, and waits for the reply even if the call that asked has ended.
+func (p *Pool) open(ctx context.Context, id target.ID, s *session) {
+	defer close(s.ready)
+	late, cancel := wire.Linger(ctx, patience)
+	defer cancel()
+	var pipe *wire.Pipe
+	if s.id, pipe, s.err = p.relay.attach(late, id); s.err != nil {
+		p.forget(id, s)
+		return
 	}
+	s.client = cdp.NewClient(pipe.Conn)
+	context.AfterFunc(pipe.Context(), func() { p.forget(id, s) })
 }
 
-// attach opens a session that lasts until close.
-func (r *relay) attach(ctx context.Context, id target.ID) (*rpcc.Conn, error) {
-	if err := r.listen(); err != nil {
-		return nil, err
-	}
-	reply, err := wire.Acquire(ctx,
-		func(ctx context.Context) (*target.AttachToTargetReply, error) {
-			// rpcc cannot address flattened sessions.
-			return r.root.Target.AttachToTarget(ctx, target.NewAttachToTargetArgs(id).SetFlatten(false))
-		},
-		func(ctx context.Context, late *target.AttachToTargetReply) error {
-			return r.detach(ctx, late.SessionID)
-		})
-	if err != nil {
-		return nil, err
-	}
-	pipe := wire.NewPipe(func(p *wire.Pipe, request rpcc.Request) { go r.send(p, reply.SessionID, request) })
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.pipes[reply.SessionID] = pipe
-	return pipe.Conn, nil
-}
-
-func (r *relay) send(pipe *wire.Pipe, id target.SessionID, request rpcc.Request) {
-	message, err := json.Marshal(request)
-	if err == nil {
-		//nolint:staticcheck // deprecated for flattened sessions, which rpcc lacks
-		err = r.root.Target.SendMessageToTarget(pipe.Context(), target.NewSendMessageToTargetArgs(string(message)).SetSessionID(id))
-	}
-	switch meaning := wire.Classify(err); {
-	case err == nil:
-	case errors.Is(meaning, ErrClosed):
-		pipe.Fail(ErrClosed)
-	default:
-		pipe.Refuse(request.ID, err)
+func (p *Pool) forget(id target.ID, s *session) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.sessions[id] == s {
+		delete(p.sessions, id)
 	}
 }
 
-func (r *relay) detach(ctx context.Context, id target.SessionID) error {
-	return r.root.Target.DetachFromTarget(ctx, target.NewDetachFromTargetArgs().SetSessionID(id))
-}
-
-func (r *relay) close(ctx context.Context) {
+// Close detaches every session, those that are still being opened too. The client
+// must not be used afterwards.
+func (p *Pool) Close() {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
 	var wg sync.WaitGroup
-	r.mu.Lock()
-	for id, pipe := range r.pipes {
-		wg.Go(func() { wire.Undo(ctx, func(ctx context.Context) error { return r.detach(ctx, id) }) })
-		pipe.Fail(ErrDetached)
+	p.mu.Lock()
+	for _, s := range p.sessions {
+		wg.Go(func() {
+			select {
+			case <-s.ready:
+				if s.err == nil {
+					p.relay.detach(ctx, s.id)
+				}
+			case <-ctx.Done():
+			}
+		})
 	}
-	r.mu.Unlock()
+	p.mu.Unlock()
 	wg.Wait()
-	r.stop()
+	p.relay.stop()
+}
+
+// Invoke makes one call in a session of its own, which it then detaches. It is only
+// for a target that has no renderer, such as a "tab".
+func (p *Pool) Invoke(ctx context.Context, id target.ID, method string, args, reply any) error {
+	type opened struct {
+		id   target.SessionID
+		pipe *wire.Pipe
+	}
+	detach := func(ctx context.Context, s opened) error { p.relay.detach(ctx, s.id); return nil }
+	s, err := wire.Acquire(ctx, func(ctx context.Context) (s opened, err error) {
+		s.id, s.pipe, err = p.relay.attach(ctx, id)
+		return s, err
+	}, detach)
+	if err != nil {
+		return err
+	}
+	defer p.relay.detach(ctx, s.id)
+	return wire.Do(ctx, func(ctx context.Context) error { return rpcc.Invoke(ctx, method, args, reply, s.pipe.Conn) })
 }

@@ -201,12 +201,12 @@ export function compareFill(state, ref, hasFocus, want) {
 }
 
 /**
- * What an event from a field passes on its way up, for Go to take handles on.
+ * One of the nodes that an event from a field passes on its way up: the nearest
+ * few, and then the outermost few, where frameworks listen.
  * @param {State} state
  * @param {number} ref
+ * @param {number} index From the field if it is 0 or more, and else from the document.
  */
-export function ancestorsOf(state, ref) {
-  const MOST = 40;
-  const chain = elementsOf(state, ref).slice(0, 1).flatMap(chainOf).slice(1);
-  return [...chain.filter((_, i) => i < MOST || i >= chain.length - 4), document];
+export function nodeAbove(state, ref, index) {
+  return [...elementsOf(state, ref).slice(0, 1).flatMap(chainOf), document].at(index);
 }

@@ -1,0 +1,124 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/mafredri/cdp/protocol/dom"
+	"github.com/mafredri/cdp/protocol/runtime"
+
+	"github.com/controlprobe/controlprobe/internal/script"
+	"github.com/controlprobe/controlprobe/internal/wire"
+)
+
+// Catch is the outcome of asking some hosts for closed roots: see js/scan/closed.js.
+type Catch struct {
+	// Roots are for the next Scan.
+	Roots []runtime.RemoteObjectID `json:"-"`
+	// Left counts the possible hosts that have not been asked.
+	Left int
+	// Guarded counts the hosts just asked whose attributes had to stay in the page.
+	Guarded int
+	// Certain is true if every possible host has now said whether it has a root.
+	Certain bool
+}
+
+// Tally counts what searches find in the shadow roots that script knows.
+func (d *Document) Tally(ctx context.Context, searches [][]string) ([]int, error) {
+	tallies, err := call[[]int](ctx, d, "tally", searches)
+	if err == nil && len(tallies) != len(searches) {
+		return nil, wire.ErrProtocol
+	}
+	return tallies, err
+}
+
+// AskHosts asks the likeliest hosts that this call has not asked yet.
+func (d *Document) AskHosts(ctx context.Context) (Catch, error) {
+	var catch Catch
+	items, err := d.items(ctx, "plainHosts")
+	if err != nil {
+		return catch, err
+	}
+	if len(items) == 0 || script.Decode(items[0].String, &catch) != nil {
+		return catch, wire.ErrProtocol
+	}
+	var nodes []dom.BackendNodeID
+	for _, host := range items[1:] {
+		if root := host.Node.ShadowRoot; root != nil {
+			nodes = append(nodes, root.Value.ID)
+		}
+	}
+	if catch.Guarded > 0 {
+		enclosed, err := d.enclosedNodes(ctx, catch.Guarded)
+		if err != nil {
+			return catch, err
+		}
+		nodes = append(nodes, enclosed...)
+	}
+	catch.Roots, err = d.resolveRoots(ctx, nodes, true)
+	return catch, err
+}
+
+// enclosedNodes returns the last node to get an id while each guarded host was
+// described. That is its root, if it has one.
+func (d *Document) enclosedNodes(ctx context.Context, hosts int) (nodes []dom.BackendNodeID, err error) {
+	if _, err := d.items(ctx, "encloseHosts", hosts); !errors.Is(err, wire.ErrProtocol) {
+		return nil, err
+	}
+	fences, err := d.items(ctx, "allFences")
+	for i := 1; i < len(fences); i++ {
+		if before, after := fences[i-1].Node.ID, fences[i].Node.ID; before != 0 && after > before+1 {
+			nodes = append(nodes, after-1)
+		}
+	}
+	return nodes, err
+}
+
+// GuessRoots looks for the roots of guarded hosts that had an id already. A root that
+// was described along with its host has the next id, and most hold a listener.
+func (d *Document) GuessRoots(ctx context.Context) ([]runtime.RemoteObjectID, error) {
+	mark := newMark()
+	defer d.unmark(ctx)
+	listeners, err := d.listenersOf(ctx, -1, "markGuardedHosts", mark)
+	if err != nil {
+		return nil, err
+	}
+	var nodes []dom.BackendNodeID
+	var host dom.BackendNodeID
+	for _, l := range listeners { // in tree order, a root's content right after its host
+		if l.BackendNodeID == nil {
+			continue
+		}
+		if host != 0 && *l.BackendNodeID != host {
+			nodes, host = append(nodes, *l.BackendNodeID), 0
+		}
+		if l.Type == mark {
+			host = *l.BackendNodeID
+			nodes = append(nodes, host+1)
+		}
+	}
+	return d.resolveRoots(ctx, nodes, false)
+}
+
+// SplitHosts returns searches whose counts, passed to the next call, rule out some
+// of the possible hosts. It returns none once that cannot help.
+func (d *Document) SplitHosts(ctx context.Context, search string, counts []int) ([]string, error) {
+	return call[[]string](ctx, d, "splitHosts", search, append([]int{}, counts...))
+}
+
+// resolveRoots gives handles on those of nodes that exist, or that are shadow roots.
+func (d *Document) resolveRoots(ctx context.Context, nodes []dom.BackendNodeID, rootsOnly bool) ([]runtime.RemoteObjectID, error) {
+	handles := make([]runtime.RemoteObjectID, len(nodes))
+	err := wire.Each(ctx, len(nodes), func(ctx context.Context, i int) error {
+		object, err := d.lease.resolve(ctx, d.worldID, nodes[i])
+		if err == nil && (!rootsOnly || object.ClassName != nil && *object.ClassName == "ShadowRoot") {
+			handles[i] = *object.ObjectID
+		}
+		if errors.Is(err, wire.ErrNoNode) {
+			return nil
+		}
+		return err
+	})
+	return slices.DeleteFunc(handles, func(h runtime.RemoteObjectID) bool { return h == "" }), err
+}

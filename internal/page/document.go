@@ -1,0 +1,162 @@
+// Package page is one held document, and the only Go that knows the scripts in js.
+//
+// Each method calls one fixed function in the document's isolated world, through a
+// handle that fails once the frame has another document. It returns a value of
+// package seen, or an error of package wire.
+package page
+
+import (
+	"context"
+	"embed"
+	"io/fs"
+
+	"github.com/mafredri/cdp/protocol/dom"
+	"github.com/mafredri/cdp/protocol/page"
+	"github.com/mafredri/cdp/protocol/runtime"
+
+	"github.com/controlprobe/controlprobe/internal/script"
+	"github.com/controlprobe/controlprobe/internal/seen"
+	"github.com/controlprobe/controlprobe/internal/wire"
+)
+
+var (
+	//go:embed js
+	sources embed.FS
+	//go:embed hold.js
+	holdJS string
+
+	library = mustLoad()
+	hold    = script.Standalone(holdJS, "hold")
+	verify  = script.Standalone(holdJS, "verify")
+)
+
+func mustLoad() *script.Library {
+	files, _ := fs.Sub(sources, "js") // the name is valid
+	library, err := script.Load(files)
+	if err != nil {
+		panic(err)
+	}
+	return library
+}
+
+// worldName never varies: the browser reuses the world of a name, and keeps a
+// new context for good for each new one.
+const worldName = "controlprobe"
+
+// World returns a frame's isolated world, which shares the page's DOM and none of
+// its scripts. After a navigation the id can silently name another context.
+func (l *Lease) World(ctx context.Context, frame seen.FrameID) (runtime.ExecutionContextID, error) {
+	reply, err := wire.Call(ctx, l.Client.Page.CreateIsolatedWorld, page.NewCreateIsolatedWorldArgs(page.FrameID(frame)).SetWorldName(worldName))
+	if err != nil {
+		return 0, err
+	}
+	return reply.ExecutionContextID, nil
+}
+
+// Document is one frame's document, held until its lease is closed.
+type Document struct {
+	// Origin is the document's own, which is "null" in a sandbox.
+	Origin string
+	// Node is the document's backend node id.
+	Node int
+	// Blank is true if it has nothing in its body, and is no editor.
+	Blank bool
+	// Below lists the frames under it at any depth, parents first, other than those
+	// in shadow roots.
+	Below []Link
+
+	lease   *Lease
+	worldID runtime.ExecutionContextID
+	held    runtime.RemoteObjectID
+	world   *script.World
+	primer  dom.BackendNodeID // see Tree in js/scan/exposure.js
+}
+
+// Link ties a frame to its parent.
+type Link struct{ ID, Parent seen.FrameID }
+
+// Hold takes hold of the document in a world. It returns wire.ErrChanged unless
+// that document came from loader.
+func (l *Lease) Hold(ctx context.Context, loader string, world runtime.ExecutionContextID) (*Document, error) {
+	handle, items, err := script.Items(ctx, l.Client, hold.In(world, library.Key()), l.group())
+	if err != nil {
+		return nil, err
+	}
+	var facts struct {
+		Origin          string
+		Parents         []int
+		Rootless, Blank bool
+		Installed       []string
+	}
+	switch {
+	case len(items) > 1 && string(items[1].Node.Loader) != loader:
+		return nil, wire.ErrChanged
+	case len(items) < 3 || script.Decode(items[0].String, &facts) != nil || len(facts.Parents) != len(items)-3:
+		return nil, wire.ErrProtocol
+	case facts.Rootless:
+		return nil, wire.ErrNotLoaded // the parser has not made the root element yet
+	}
+	d := &Document{Origin: facts.Origin, Node: int(items[1].Node.ID), Blank: facts.Blank,
+		lease: l, worldID: world, held: handle, world: library.In(l.Client, handle, facts.Installed)}
+	windows := items[2:]
+	for i, parent := range facts.Parents {
+		d.Below = append(d.Below, Link{seen.FrameID(windows[i+1].Frame), seen.FrameID(windows[min(parent, i)].Frame)})
+	}
+	return d, nil
+}
+
+// Verify returns wire.ErrChanged if the frame has had another document since Hold,
+// even if this one has come back from the back-forward cache.
+func (d *Document) Verify(ctx context.Context) error {
+	return script.Value(ctx, d.lease.Client, verify.On(d.held), nil)
+}
+
+// Resolve gives a handle on a node in a world, or for 0 in the page's own.
+func (l *Lease) Resolve(ctx context.Context, world runtime.ExecutionContextID, node dom.BackendNodeID) (runtime.RemoteObjectID, error) {
+	object, err := l.resolve(ctx, world, node)
+	if err != nil {
+		return "", err
+	}
+	return *object.ObjectID, nil
+}
+
+func (l *Lease) resolve(ctx context.Context, world runtime.ExecutionContextID, node dom.BackendNodeID) (runtime.RemoteObject, error) {
+	args := dom.NewResolveNodeArgs().SetBackendNodeID(node).SetObjectGroup(l.group())
+	if world != 0 {
+		args.SetExecutionContextID(world)
+	}
+	reply, err := wire.Call(ctx, l.Client.DOM.ResolveNode, args)
+	switch {
+	case err != nil:
+		return runtime.RemoteObject{}, err
+	case reply.Object.ObjectID == nil:
+		return runtime.RemoteObject{}, wire.ErrNoNode
+	}
+	return reply.Object, nil
+}
+
+// items calls a function that returns an array of nodes and windows.
+func (d *Document) items(ctx context.Context, name string, args ...any) ([]script.Item, error) {
+	call, err := d.world.Prepare(ctx, name, args...)
+	if err != nil {
+		return nil, err
+	}
+	_, items, err := script.Items(ctx, d.lease.Client, call, d.lease.group())
+	return items, err
+}
+
+// handle calls a function that returns an object.
+func (d *Document) handle(ctx context.Context, name string, args ...any) (runtime.RemoteObjectID, error) {
+	call, err := d.world.Prepare(ctx, name, args...)
+	if err != nil {
+		return "", err
+	}
+	return script.Handle(ctx, d.lease.Client, call, d.lease.group())
+}
+
+// call calls a function that returns data.
+func call[R any](ctx context.Context, d *Document, name string, args ...any) (R, error) {
+	var result R
+	err := d.world.Call(ctx, &result, name, args...)
+	return result, err
+}

@@ -1,0 +1,178 @@
+// The first call in each document: a walk, and a summary of it in numbers.
+
+import { activeElement, attribute, chainOf, closedRoots, get, isInDocument, isPlain, isRendered, isShown, query, rootOf } from '../dom.js';
+import { isSensitive } from '../fields.js';
+import { elementsOf, referTo, referToSearch } from '../state.js';
+import { inertAt, isBehindModal } from '../states.js';
+import { mayHost, nodesAt, walkDocument } from './walk.js';
+
+/**
+ * @typedef {import('../state.js').State} State
+ *
+ * @typedef {object} Query See page.Query.
+ * @property {{css?: string, xpath?: string, focus?: boolean}[]} finders
+ * @property {import('../fields.js').Rules} rules
+ * @property {string[][]} searches For tally.
+ * @property {number} details How many fields of a page get a detail.
+ */
+
+/**
+ * Numbers each root element that this document has had. document.open() changes
+ * nothing else, and the browser's own id comes only with the element's attributes.
+ * @type {WeakMap<Element, number>}
+ */
+const rootNumbers = new WeakMap();
+let rootsSeen = 0;
+
+/** @param {Query['finders'][number]} finder */
+function isValid({ css, xpath }) {
+  try {
+    if (css) new DocumentFragment().querySelector(css);
+    if (xpath) nodesAt(xpath);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Says what a reference holds, and whether its first element is sensitive.
+ * @param {State} state
+ * @param {number} ref
+ */
+export function foundAt(state, ref) {
+  const elements = elementsOf(state, ref);
+  const [first] = elements;
+  return { ref, count: elements.length, sensitive: first && isSensitive(first, state.query.rules), isField: state.walk.fields.includes(first) };
+}
+
+/**
+ * Says where a child frame's element stands in this document.
+ * @param {State} state
+ * @param {Element} owner
+ * @param {number} order
+ */
+function placeOf(state, owner, order) {
+  const chain = chainOf(owner);
+  // Measuring what is hidden or skipped would lay it out, and so resize the frame inside.
+  const { width, height } = isShown(owner) ? owner.getBoundingClientRect() : { width: Number(isRendered(owner)), height: 1 };
+  const address = attribute(owner, owner instanceof HTMLObjectElement ? 'data' : 'src') ?? '';
+  return {
+    ref: referTo(state, owner),
+    order,
+    area: width * height,
+    focused: owner === activeElement(),
+    scrolls: !/^(no|noscroll|off)$/i.test(attribute(owner, 'scrolling') ?? ''),
+    inert: isRendered(owner) && (inertAt(chain) >= 0 || isBehindModal(state.walk, chain)),
+    loads: attribute(owner, 'srcdoc') !== null || !/^\s*(javascript:|about:|$)/i.test(address),
+    lazy: attribute(owner, 'loading')?.toLowerCase() === 'lazy',
+  };
+}
+
+/**
+ * Counts what a search by the browser would find in the roots that script knows.
+ * @param {(Document | ShadowRoot)[]} roots
+ * @param {string} search A selector that starts with :host, or plain text.
+ */
+export function countIn(roots, search) {
+  let count = 0;
+  for (const root of roots) {
+    if (search.startsWith(':host')) {
+      count += root instanceof ShadowRoot ? query(root, search).length : 0;
+      continue;
+    }
+    // Text matches in a tag, in an attribute's name or value, and in a text or comment.
+    const has = (/** @type {string} */ text) => text.toLowerCase().includes(search);
+    const walker = Document.prototype.createTreeWalker.call(document, root, NodeFilter.SHOW_ALL & ~NodeFilter.SHOW_PROCESSING_INSTRUCTION);
+    for (let node; (node = walker.nextNode()); ) {
+      if (node instanceof CharacterData) count += Number(has(node.data));
+      else if (node instanceof Element) count += Number(has(`<${get(node, 'nodeName')}>`) || [...get(node, 'attributes')].some(({ name, value }) => has(name) || has(value)));
+    }
+  }
+  return count;
+}
+
+/**
+ * For each list of searches, the sum of what they find in the roots that script
+ * knows. The browser's own sums are higher if it has missed a closed root.
+ * @param {State} state
+ * @param {string[][]} searches
+ */
+export function tally(state, searches) {
+  const { roots } = state.walk.roots.every((root) => get(root, 'isConnected')) ? state.walk : walkDocument(state);
+  return searches.map((list) => list.reduce((sum, search) => sum + countIn(roots, search), 0));
+}
+
+/**
+ * Remembers the closed roots that nodes are, or are in, for as long as their hosts live.
+ * @param {State} _state
+ * @param {Node[]} nodes
+ */
+export function adopt(_state, ...nodes) {
+  for (const node of nodes) {
+    for (let root = rootOf(node); root instanceof ShadowRoot; root = rootOf(root.host)) {
+      // The browser's own roots, as in an input, have other hosts.
+      if (mayHost(root.host) && !get(root.host, 'shadowRoot')) closedRoots.set(root.host, root);
+    }
+  }
+}
+
+/**
+ * Walks the document and sums it up.
+ * @param {State} state
+ * @param {Query} asked
+ * @param {number[]} named The finders that the first of nodes are for.
+ * @param {Node[]} nodes After those, nodes to adopt.
+ * @param {(state: State, found: number[]) => object} [more] Adds to the summary.
+ * @returns {unknown[]} The summary as JSON, the tree's primer, and then each place's
+ *   window, if it shows one. The protocol gives a window as its frame's id.
+ */
+export function scanWith(state, asked, named, nodes, more) {
+  const invalid = asked.finders.findIndex((finder) => !isValid(finder));
+  if (invalid >= 0) return [JSON.stringify({ invalid }), state.tree.primer];
+  state.query = asked;
+  named.forEach((finder, i) => (state.nodes[finder] = nodes[i]));
+  adopt(state, ...nodes);
+  const walk = walkDocument(state);
+
+  const found = asked.finders.map((_, i) => referToSearch(state, () => (state.walk.matches[i].every(isInDocument) ? state.walk : walkDocument(state)).matches[i]));
+  const windows = walk.owners.map((owner) => Reflect.get(owner, 'contentWindow'));
+  // An embed element does not show its window, so Go has to ask the browser about it.
+  const isEmbed = (/** @type {Element} */ owner) => owner instanceof HTMLEmbedElement && isPlain(owner, 'src', 'type', 'width', 'height', 'style', 'name');
+  const framed = walk.owners.flatMap((owner, order) => (windows[order] || isEmbed(owner) ? [order] : []));
+  const root = get(document, 'documentElement');
+  if (!rootNumbers.has(root)) rootNumbers.set(root, ++rootsSeen);
+  const active = activeElement();
+  const summary = {
+    root: rootNumbers.get(root),
+    loading: get(document, 'readyState') === 'loading',
+    fields: walk.fields.length,
+    found: found.map((ref) => foundAt(state, ref)),
+    places: framed.map((order) => placeOf(state, walk.owners[order], order)),
+    hiddenFrames: walk.owners.filter((owner) => owner instanceof HTMLEmbedElement && !isEmbed(owner)).length,
+    focusBelow: active !== null && walk.owners.includes(active),
+    hasFocus: get(document, 'hasFocus').call(document),
+    tallies: tally(state, asked.searches),
+    ...more?.(state, found),
+  };
+  return [JSON.stringify(summary), state.tree.primer, ...framed.map((order) => windows[order])];
+}
+
+/**
+ * @param {State} state
+ * @param {Query} asked
+ * @param {number[]} named
+ * @param {Node[]} nodes
+ */
+export function scan(state, asked, named, ...nodes) {
+  return scanWith(state, asked, named, nodes);
+}
+
+/**
+ * The first element of a reference, for Go to take a handle on.
+ * @param {State} state
+ * @param {number} ref
+ */
+export function elementAt(state, ref) {
+  return elementsOf(state, ref).at(0);
+}

@@ -1,0 +1,132 @@
+// One walk over a document, which finds its fields, its frames and the target.
+
+import { activeElement, attribute, closedRoots, closedSlots, get, isInDocument, query } from '../dom.js';
+import { FIELD_ROLES, isField, tokensOf } from '../fields.js';
+
+/**
+ * @typedef {import('../state.js').State} State
+ *
+ * @typedef {object} Walk What the walk found, in tree order.
+ * @property {(Document | ShadowRoot)[]} roots
+ * @property {Element[]} fields
+ * @property {Element[]} unsure Elements that only the browser can call fields.
+ * @property {Element[]} owners Elements that can hold a frame.
+ * @property {Element[]} adopters Elements with aria-owns.
+ * @property {Element[][]} matches For each finder.
+ * @property {number} elements
+ * @property {Element[]} [modals] Set by topModal.
+ */
+
+// docs/limits.md states these.
+const MAX_ELEMENTS = 300000;
+const MAX_FIELDS = 20000;
+
+const [PLAIN, HOST, CUSTOM, CONTROL, OWNER] = [0, 1, 2, 3, 4];
+
+/** @type {Map<unknown, number>} */
+const KINDS = new Map();
+// Besides custom elements, only the hosts can have a shadow root or an EditContext.
+for (const name of 'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' ')) KINDS.set(name, HOST);
+for (const name of ['input', 'textarea', 'select', 'canvas']) KINDS.set(name, CONTROL);
+for (const name of ['iframe', 'frame', 'object', 'embed']) KINDS.set(name, OWNER);
+
+/** @param {Element} element */
+function kindOf(element) {
+  // On a form this may be a control, which is no string and has no kind.
+  const name = element.localName;
+  return KINDS.get(name) ?? (typeof name === 'string' && name.includes('-') ? CUSTOM : PLAIN);
+}
+
+/** @param {Element} element */
+export function mayHost(element) {
+  const kind = kindOf(element);
+  return (kind === HOST || kind === CUSTOM) && element instanceof HTMLElement;
+}
+
+/** @param {ShadowRoot} root */
+function noteSlots(root) {
+  const slots = new WeakMap();
+  for (const slot of query(root, 'slot')) {
+    if (slot instanceof HTMLSlotElement) for (const child of slot.assignedElements()) slots.set(child, slot);
+  }
+  closedSlots.set(root, slots);
+}
+
+/**
+ * The element that a node stands for.
+ * @param {Node | null} node
+ */
+function elementOf(node) {
+  if (node instanceof Attr) return node.ownerElement;
+  if (node instanceof ShadowRoot) return node.host;
+  if (node instanceof Document) return get(node, 'body');
+  return node instanceof Element ? node : node?.parentElement;
+}
+
+/**
+ * The focused element, unless the focus is nowhere or inside a frame.
+ * @param {Walk} walk
+ */
+export function focusedIn(walk) {
+  const active = activeElement();
+  if (!active || walk.owners.includes(active)) return null;
+  return active === get(document, 'body') && !walk.fields.includes(active) ? null : active;
+}
+
+/**
+ * It throws if the expression is not XPath, or gives no nodes.
+ * @param {string} expression
+ */
+export function nodesAt(expression) {
+  const found = new XPathEvaluator().evaluate(expression, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  return Array.from({ length: found.snapshotLength }, (_, i) => found.snapshotItem(i));
+}
+
+/**
+ * Walks the document, and keeps the result in state.walk.
+ * @param {State} state
+ */
+export function walkDocument(state) {
+  const { finders } = state.query;
+  /** @type {Walk} */
+  const walk = { roots: [], fields: [], unsure: [], owners: [], adopters: [], matches: finders.map(() => []), elements: 0 };
+  const body = get(document, 'body');
+
+  const enter = (/** @type {Document | ShadowRoot} */ root) => {
+    walk.roots.push(root);
+    // These lists are in the walker's order, so a cursor replaces a test on each element.
+    const marked = [...query(root, '[contenteditable],[role],[aria-owns]')];
+    const cursors = finders.map(({ css }, i) => ({ list: css ? [...query(root, css)] : [], at: 0, into: walk.matches[i] })).filter(({ list }) => list.length > 0);
+    const walker = Document.prototype.createTreeWalker.call(document, root, NodeFilter.SHOW_ELEMENT);
+    for (let element, m = 0; (element = /** @type {HTMLElement | null} */ (walker.nextNode())); ) {
+      if (++walk.elements > MAX_ELEMENTS) throw 'too_large';
+      for (const cursor of cursors) if (element === cursor.list[cursor.at]) cursor.into.push(cursor.list[cursor.at++]);
+      const isMarked = m < marked.length && element === marked[m];
+      const kind = kindOf(element);
+      if (isMarked) m++;
+      else if (kind === PLAIN) continue;
+
+      if (kind === OWNER) walk.owners.push(element);
+      if (isMarked && attribute(element, 'aria-owns')) walk.adopters.push(element);
+      if ((isMarked || kind === CONTROL || element === body || element.editContext) && isField(element)) {
+        walk.fields.push(element);
+      } else if (kind === CUSTOM || (isMarked && tokensOf(element, 'role').some((role) => FIELD_ROLES.includes(role)))) {
+        (FIELD_ROLES.includes(state.tree.roles.get(element) ?? '') ? walk.fields : walk.unsure).push(element);
+      }
+
+      const shadow = (kind === HOST || kind === CUSTOM) && (element.shadowRoot ?? closedRoots.get(element));
+      if (!shadow) continue;
+      if (shadow.mode === 'closed') noteSlots(shadow);
+      enter(shadow);
+    }
+  };
+  enter(document);
+  if (walk.fields.length > MAX_FIELDS) throw 'too_large';
+
+  for (const [i, { css, xpath, focus }] of finders.entries()) {
+    if (css) continue;
+    const nodes = xpath ? nodesAt(xpath) : [focus ? focusedIn(walk) : state.nodes[i]];
+    walk.matches[i] = [...new Set(nodes.flatMap((node) => elementOf(node) ?? []))].filter(isInDocument);
+  }
+  return (state.walk = walk);
+}

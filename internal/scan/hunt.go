@@ -1,0 +1,296 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mafredri/cdp/protocol/dom"
+
+	"github.com/controlprobe/controlprobe/internal/page"
+	"github.com/controlprobe/controlprobe/internal/seen"
+	"github.com/controlprobe/controlprobe/internal/wire"
+)
+
+// maxRounds bounds a hunt. Each round asks one batch of hosts in each frame.
+const maxRounds = 10
+
+// hunt finds the closed shadow roots of one renderer's frames. The browser counts
+// what is in all roots, and script what is in those that it knows; hosts are asked
+// until the two agree.
+//
+// A count and a walk are two moments, and the page changes between them. So script
+// tallies both before and after the browser counts, and the lower tally stands.
+type hunt struct {
+	*reading
+	from      renderer
+	frames    []*frame
+	questions page.Questions
+	query     page.Query
+}
+
+// tally answers the questions Any and Wanted.
+type tally struct{ any, wanted int }
+
+func (t tally) minus(u tally) tally { return tally{t.any - u.any, t.wanted - u.wanted} }
+
+// run takes the browser's count from the time of the first walk. It leaves the frames
+// with every root that can be reached entered, and their counts settled.
+func (h *hunt) run(ctx context.Context, counted tally) {
+	h.frames = slices.DeleteFunc(slices.Clone(h.frames), func(f *frame) bool { return !f.isWalked() })
+	missing := counted.minus(h.tallied())
+	if counted.any == 0 || len(h.frames) == 0 {
+		h.askTree(ctx)
+		return
+	}
+	if missing.any <= 0 {
+		// All seems to be known, so the tree is asked while that is checked.
+		var err error
+		before := h.tallied()
+		_ = wire.All(ctx,
+			func(context.Context) error { h.askTree(ctx); return nil },
+			func(context.Context) error { missing, err = h.recount(ctx, before); return nil })
+		if err != nil {
+			h.each(h.frames, func(*frame) error { return err })
+		}
+	}
+	if missing.any > 0 || missing.wanted > 0 {
+		h.pursue(ctx, missing)
+		h.askTree(ctx)
+	}
+}
+
+// pursue asks hosts, round after round, and then records what is still missing.
+func (h *hunt) pursue(ctx context.Context, missing tally) {
+	// Roots that hold nothing wanted can still bear on findings, but are worth only spare time.
+	leisure := h.start.Add(h.deadline.Sub(h.start) / 2)
+	guessed := false
+	for round, progress := 0, true; round < maxRounds; round++ {
+		if missing.wanted <= 0 && (missing.any <= 0 || !progress || time.Now().After(leisure)) {
+			break
+		}
+		isStuck := !progress && !slices.ContainsFunc(h.frames, func(f *frame) bool { return f.catch.Left > 0 })
+		if isStuck && guessed {
+			break
+		}
+		guessed = guessed || isStuck
+		before := h.tallied()
+		var counted tally
+		err := wire.All(ctx,
+			func(ctx context.Context) (err error) { counted, err = h.countBoth(ctx); return err },
+			func(context.Context) error {
+				h.eachInTime(func(f *frame) error { return h.ask(ctx, f, !progress, isStuck) })
+				return nil
+			})
+		progress = slices.ContainsFunc(h.frames, func(f *frame) bool { return len(f.catch.Roots) > 0 })
+		if !progress && h.isCertain() {
+			return
+		}
+		h.eachInTime(func(f *frame) error { return h.enter(ctx, f) })
+		if err != nil || ctx.Err() != nil {
+			break
+		}
+		after := h.tallied()
+		if !progress {
+			after = tally{min(before.any, after.any), min(before.wanted, after.wanted)}
+		}
+		// New roots were in no tally before the count. With none known then, no others were growing.
+		if missing = counted.minus(after); progress && missing.wanted <= 0 && before.wanted > 0 {
+			if checked, err := h.recount(ctx, after); err == nil {
+				missing = checked
+			}
+		}
+	}
+	if missing.wanted > 0 {
+		h.recordMissing(ctx, missing.wanted)
+	}
+}
+
+// ask asks some of a frame's hosts for their roots. After a round that found none,
+// counts first narrow down which hosts to ask.
+func (h *hunt) ask(ctx context.Context, f *frame, narrow, guess bool) (err error) {
+	last := f.catch
+	f.catch.Roots = nil
+	if guess {
+		if !last.Certain {
+			f.catch.Roots, err = f.document.GuessRoots(ctx)
+		}
+		return err
+	}
+	if narrow && last.Left > 0 && strings.HasPrefix(h.questions.Wanted[0], ":host ") {
+		if err := h.narrow(ctx, f); err != nil {
+			return err
+		}
+	}
+	catch, err := f.document.AskHosts(ctx)
+	if err == nil {
+		f.catch, f.hasEnclosed = catch, f.hasEnclosed || catch.Guarded > 0
+	}
+	return err
+}
+
+func (h *hunt) narrow(ctx context.Context, f *frame) error {
+	const maxSplits = 5
+	var counts []int
+	for range maxSplits {
+		searches, err := f.document.SplitHosts(ctx, h.questions.Wanted[0], counts)
+		if err != nil || len(searches) == 0 {
+			return err
+		}
+		if counts, err = h.count(ctx, slices.Collect(slices.Chunk(searches, 1))...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// enter walks a frame again with the roots that were caught, or else only tallies it.
+func (h *hunt) enter(ctx context.Context, f *frame) error {
+	if len(f.catch.Roots) == 0 {
+		tallies, err := f.document.Tally(ctx, h.query.Searches)
+		if err == nil {
+			f.Tallies = tallies
+		}
+		return err
+	}
+	return h.walk(ctx, f, h.query, f.catch.Roots)
+}
+
+// isCertain reports whether every possible host has answered.
+func (h *hunt) isCertain() bool {
+	return !slices.ContainsFunc(h.frames, func(f *frame) bool { return f.Failure == "" && !f.catch.Certain })
+}
+
+// recordMissing gives what could not be reached to the frame that is likeliest to have it.
+func (h *hunt) recordMissing(ctx context.Context, wanted int) {
+	searches := [][]string{h.questions.Fields, h.questions.Frames}
+	missing, err := h.excess(ctx, searches, nil)
+	if err != nil {
+		missing = []int{wanted, 0} // out of time to tell them apart
+	}
+	suspects := slices.DeleteFunc(slices.Clone(h.frames), func(f *frame) bool { return f.Failure != "" || f.catch.Certain })
+	for _, f := range suspects {
+		f.Unsure = true
+	}
+	if len(suspects) > 0 {
+		f := suspects[max(0, slices.IndexFunc(suspects, func(f *frame) bool { return f.hasEnclosed }))]
+		f.Unreached, f.HiddenFrames = max(missing[0], 0), f.HiddenFrames+max(missing[1], 0)
+	}
+}
+
+// recount has the browser count again, between a tally that was taken and a new one.
+func (h *hunt) recount(ctx context.Context, before tally) (tally, error) {
+	missing, err := h.excess(ctx, h.query.Searches, []int{before.any, before.wanted})
+	if err != nil {
+		return tally{}, err
+	}
+	return tally{missing[0], missing[1]}, nil
+}
+
+// excess returns, for each question, how much more the browser counts than script does.
+func (h *hunt) excess(ctx context.Context, questions [][]string, before []int) ([]int, error) {
+	counts, err := h.count(ctx, questions...)
+	if err != nil {
+		return nil, err
+	}
+	tallies := make([][]int, len(h.frames))
+	if err := wire.Each(ctx, len(h.frames), func(ctx context.Context, i int) (err error) {
+		if tallies[i], err = h.frames[i].document.Tally(ctx, questions); errors.Is(err, wire.ErrChanged) {
+			return nil // its roots have gone with it
+		}
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	for i := range counts {
+		after := 0
+		for _, t := range tallies {
+			if t != nil {
+				after += t[i]
+			}
+		}
+		if before != nil {
+			after = min(after, before[i])
+		}
+		counts[i] -= after
+	}
+	return counts, nil
+}
+
+// tallied sums the frames' latest tallies.
+func (h *hunt) tallied() (sum tally) {
+	for _, f := range h.frames {
+		sum = tally{sum.any + f.Tallies[0], sum.wanted + f.Tallies[1]}
+	}
+	return sum
+}
+
+func (h *hunt) countBoth(ctx context.Context) (tally, error) {
+	counts, err := h.count(ctx, h.query.Searches...)
+	if err != nil {
+		return tally{}, err
+	}
+	return tally{counts[0], counts[1]}, nil
+}
+
+// count has the browser answer questions, all in one round trip.
+func (h *hunt) count(ctx context.Context, questions ...[]string) ([]int, error) {
+	searches := slices.Compact(slices.Sorted(slices.Values(slices.Concat(questions...))))
+	found := make([]int, len(searches))
+	if err := wire.Each(ctx, len(searches), func(ctx context.Context, i int) (err error) {
+		found[i], err = h.search(ctx, searches[i])
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	counts := make([]int, len(questions))
+	for i, question := range questions {
+		for _, search := range question {
+			counts[i] += found[slices.Index(searches, search)]
+		}
+	}
+	return counts, nil
+}
+
+func (h *hunt) search(ctx context.Context, search string) (int, error) {
+	client := h.from.Client
+	discard := func(ctx context.Context, reply *dom.PerformSearchReply) error {
+		return client.DOM.DiscardSearchResults(ctx, dom.NewDiscardSearchResultsArgs(reply.SearchID))
+	}
+	reply, err := wire.Acquire(ctx, func(ctx context.Context) (*dom.PerformSearchReply, error) {
+		return client.DOM.PerformSearch(ctx, dom.NewPerformSearchArgs(search))
+	}, discard)
+	if err != nil {
+		return 0, err
+	}
+	if !h.from.dom.Ours() { // or else turning the domain off discards it
+		h.from.Later(func(ctx context.Context) error { return discard(ctx, reply) })
+	}
+	return reply.ResultCount, nil
+}
+
+// askTree settles the counts that markup does not.
+func (h *hunt) askTree(ctx context.Context) {
+	h.each(h.frames, func(f *frame) (err error) {
+		if f.Inventory.NeedsTree {
+			var summary seen.Summary
+			if summary, err = f.document.AskTree(ctx, f.Summary); err == nil {
+				f.Inventory, f.Found = summary.Inventory, summary.Found
+				f.Inventory.NeedsTree = false
+			}
+		}
+		return err
+	})
+}
+
+// eachInTime is each, for work that a frame can do without if time runs out.
+func (h *hunt) eachInTime(work func(*frame) error) {
+	h.each(h.frames, func(f *frame) error {
+		if err := work(f); !errors.Is(err, wire.ErrTimeout) {
+			return err
+		}
+		return nil
+	})
+}

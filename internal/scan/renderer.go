@@ -1,0 +1,191 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/mafredri/cdp"
+	protocol "github.com/mafredri/cdp/protocol/page"
+	"github.com/mafredri/cdp/protocol/runtime"
+	"github.com/mafredri/cdp/protocol/target"
+
+	"github.com/controlprobe/controlprobe/internal/page"
+	"github.com/controlprobe/controlprobe/internal/seen"
+	"github.com/controlprobe/controlprobe/internal/wire"
+	"github.com/controlprobe/controlprobe/redact"
+)
+
+const (
+	// grace is how long a hasty scan waits for a renderer's first answer, besides the
+	// time that the link takes.
+	grace = 170 * time.Millisecond
+	// slow is when a silent renderer is suspected of having crashed.
+	slow = 80 * time.Millisecond
+	// longestTrip keeps a top frame that was busy from passing for a slow link.
+	longestTrip = 200 * time.Millisecond
+)
+
+var errSkipped = errors.New("the call did not wait for the frame")
+
+// renderer is one process's share of the tab, once it has answered.
+type renderer struct {
+	*page.Lease
+	tree protocol.FrameTree
+	dom  *wire.Loan
+	// world is likely to be the outermost frame's. It is 0 if there was no guess.
+	world runtime.ExecutionContextID
+}
+
+// readTop reads the top frame's renderer. If that stays silent, it looks for the
+// frames that its document cannot name.
+func (r *reading) readTop() {
+	ctx, cancel := context.WithDeadline(r.ctx, r.deadline)
+	defer cancel()
+	var known seen.FrameID
+	if id := r.pool.Top.Load(); id != nil {
+		known = seen.FrameID(*id)
+	}
+	describe := sync.OnceValue(func() seen.Scan { return r.describe(seen.Scan{ID: known}, "") })
+	lookPast := sync.OnceFunc(func() { r.lookPast(ctx, describe().ID) })
+	// Others' addresses cross the connection then, so it is left for as long as can be.
+	r.wg.Add(1)
+	late := time.AfterFunc(r.deadline.Sub(r.start)*3/5, func() { defer r.wg.Done(); lookPast() })
+
+	var top renderer
+	err := wire.All(ctx, r.checkBrowser, func(ctx context.Context) (err error) { top, err = r.greet(ctx, r.client, known); return err })
+	if late.Stop() {
+		r.wg.Done()
+	}
+	if err != nil {
+		failure := r.reasonOf(err)
+		root := describe()
+		root.Process, root.Failure = root.ID, failure
+		r.setTop(root.ID)
+		r.handIn(r.client, &frame{Scan: root})
+		if failure == redact.ReasonCrashed {
+			lookPast()
+		}
+		return
+	}
+	r.trip.Store(int64(min(time.Since(r.start), longestTrip)))
+	id := string(top.tree.Frame.ID)
+	r.pool.Top.Store(&id)
+	r.setTop(seen.FrameID(id))
+	r.readRenderer(ctx, top, "")
+}
+
+func (r *reading) setTop(id seen.FrameID) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.top = id
+}
+
+// readRemote reads the renderer of a frame that may be out of process.
+func (r *reading) readRemote(root seen.Scan) {
+	ctx, cancel := context.WithDeadline(r.ctx, r.deadline)
+	defer cancel()
+	silent, answered := context.WithCancelCause(ctx)
+	go r.limitSilence(silent, answered, root.ID)
+	client, err := r.pool.Attach(silent, target.ID(root.ID))
+	if errors.Is(err, wire.ErrDetached) {
+		answered(nil)
+		return // it is in its parent's renderer, or has gone
+	}
+	var remote renderer
+	if err == nil {
+		remote, err = r.greet(silent, client, root.ID)
+	}
+	if answered(nil); err == nil {
+		r.readRenderer(ctx, remote, root.Parent)
+		return
+	}
+	root.Failure, root.Skipped = r.reasonOf(err), errors.Is(context.Cause(silent), errSkipped)
+	if !root.Skipped {
+		root = r.describe(root, root.ID)
+	}
+	r.handIn(client, &frame{Scan: root})
+}
+
+// limitSilence gives up on a renderer that has not answered, in time for the later
+// stages to make their round trips, or sooner if the scan is hasty.
+func (r *reading) limitSilence(ctx context.Context, giveUp context.CancelCauseFunc, root seen.FrameID) {
+	trip := time.Duration(r.trip.Load())
+	last, patient := time.After(time.Until(r.deadline)-3*trip), time.After(grace+2*trip)
+	var matched <-chan struct{}
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-last:
+			giveUp(wire.ErrTimeout)
+		case <-patient:
+			if r.Hasty {
+				matched = r.matched
+			}
+		case <-matched:
+			if matched = nil; !r.isNeeded(root) {
+				giveUp(errSkipped)
+			}
+		}
+	}
+}
+
+// greet is a renderer's first round trip. root is its outermost frame, if known.
+//
+// A crashed renderer takes a call and never answers, so a slow one is asked about.
+// The browser process answers Inspector.enable, keeps no state for it, and
+// announces a past crash again.
+func (r *reading) greet(ctx context.Context, client *cdp.Client, root seen.FrameID) (renderer, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	crashes, err := client.Inspector.TargetCrashed(ctx)
+	if err != nil {
+		return renderer{}, wire.Classify(err)
+	}
+	go func() {
+		if _, err := crashes.Recv(); err == nil {
+			cancel(wire.ErrCrashed)
+		}
+	}()
+	defer time.AfterFunc(slow, func() { _ = wire.Do(ctx, client.Inspector.Enable) }).Stop()
+
+	got := renderer{Lease: r.lease(client)}
+	var reply *protocol.GetFrameTreeReply
+	err = wire.All(ctx,
+		func(ctx context.Context) error {
+			return wire.Do(ctx, func(ctx context.Context) (err error) { reply, err = client.Page.GetFrameTree(ctx); return err })
+		},
+		func(ctx context.Context) error {
+			got.dom, _ = got.Borrow(ctx, wire.DOM) // Enable tries again
+			return nil
+		},
+		func(ctx context.Context) error {
+			if root != "" {
+				got.world, _ = got.World(ctx, root) // only a guess
+			}
+			return nil
+		})
+	switch {
+	case errors.Is(context.Cause(ctx), wire.ErrCrashed):
+		return renderer{}, wire.ErrCrashed
+	case err != nil:
+		return renderer{}, err
+	}
+	got.tree = reply.FrameTree
+	return got, nil
+}
+
+// describe asks the browser process for the id and address of a frame whose renderer
+// has failed. With no id, it asks about the client's own.
+func (r *reading) describe(scan seen.Scan, id seen.FrameID) seen.Scan {
+	args := target.NewGetTargetInfoArgs()
+	if id != "" {
+		args.SetTargetID(target.ID(id))
+	}
+	if reply, err := wire.Call(r.ctx, r.client.Target.GetTargetInfo, args); r.reasonOf(err) == "" {
+		scan.ID, scan.Address = seen.FrameID(reply.TargetInfo.TargetID), reply.TargetInfo.URL
+	}
+	return scan
+}

@@ -1,4 +1,0 @@
-// TypeScript's DOM library does not have EditContext.
-interface HTMLElement {
-  editContext: object | null;
-}
