@@ -46,16 +46,16 @@ func Locate(ctx context.Context, client *cdp.Client, target Target, options ...O
 		}
 		match := m.In[0]
 		var element *plan.Element
-		var node dom.BackendNodeID
+		nodes := make([]dom.BackendNodeID, 1)
 		together(
 			func() { element = l.examine(l.tree.Frame(match.Frame), match.Ref, true).first },
 			func() {
-				l.in(match.Frame, func(d *page.Document) (err error) { node, err = d.NodeID(l.ctx, match.Ref); return err })
+				l.in(match.Frame, func(d *page.Document) (err error) { nodes, err = d.NodeIDs(l.ctx, match.Ref); return err })
 			})
-		if element == nil || node == 0 {
+		if element == nil || nodes[0] == 0 {
 			return Place{Status: l.lose().Status()}
 		}
-		place := Place{Status: m.Status(), Frame: protocol.FrameID(match.Frame), Node: node}
+		place := Place{Status: m.Status(), Frame: protocol.FrameID(match.Frame), Node: nodes[0]}
 		if element.Point != nil {
 			place.Clickable, place.X, place.Y = true, element.Point[0], element.Point[1]
 		}

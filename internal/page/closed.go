@@ -9,6 +9,7 @@ import (
 	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/controlprobe/controlprobe/internal/script"
+	"github.com/controlprobe/controlprobe/internal/seen"
 	"github.com/controlprobe/controlprobe/internal/wire"
 )
 
@@ -56,7 +57,7 @@ func (d *Document) AskHosts(ctx context.Context) (Catch, error) {
 		}
 		nodes = append(nodes, enclosed...)
 	}
-	catch.Roots, err = d.resolveRoots(ctx, nodes, true)
+	catch.Roots, err = d.resolveRoots(ctx, nodes)
 	return catch, err
 }
 
@@ -75,30 +76,21 @@ func (d *Document) enclosedNodes(ctx context.Context, hosts int) (nodes []dom.Ba
 	return nodes, err
 }
 
-// GuessRoots looks for the roots of guarded hosts that had an id already. A root that
-// was described along with its host has the next id, and most hold a listener.
+// GuessRoots looks for the roots of guarded hosts that something else, such as the
+// caller's driver, has had described. A root that got its id along with its host has the next one.
 func (d *Document) GuessRoots(ctx context.Context) ([]runtime.RemoteObjectID, error) {
-	mark := newMark()
-	defer d.unmark(ctx)
-	listeners, err := d.listenersOf(ctx, -1, "markGuardedHosts", mark)
+	refs, err := call[[]seen.Ref](ctx, d, "guardedHosts")
 	if err != nil {
 		return nil, err
 	}
-	var nodes []dom.BackendNodeID
-	var host dom.BackendNodeID
-	for _, l := range listeners { // in tree order, a root's content right after its host
-		if l.BackendNodeID == nil {
-			continue
-		}
-		if host != 0 && *l.BackendNodeID != host {
-			nodes, host = append(nodes, *l.BackendNodeID), 0
-		}
-		if l.Type == mark {
-			host = *l.BackendNodeID
-			nodes = append(nodes, host+1)
-		}
+	nodes, err := d.NodeIDs(ctx, refs...)
+	if err != nil {
+		return nil, err
 	}
-	return d.resolveRoots(ctx, nodes, false)
+	for i := range nodes {
+		nodes[i]++
+	}
+	return d.resolveRoots(ctx, nodes)
 }
 
 // SplitHosts returns searches whose counts, passed to the next call, rule out some
@@ -107,12 +99,12 @@ func (d *Document) SplitHosts(ctx context.Context, search string, counts []int) 
 	return call[[]string](ctx, d, "splitHosts", search, append([]int{}, counts...))
 }
 
-// resolveRoots gives handles on those of nodes that exist, or that are shadow roots.
-func (d *Document) resolveRoots(ctx context.Context, nodes []dom.BackendNodeID, rootsOnly bool) ([]runtime.RemoteObjectID, error) {
+// resolveRoots gives handles on those of nodes that are shadow roots.
+func (d *Document) resolveRoots(ctx context.Context, nodes []dom.BackendNodeID) ([]runtime.RemoteObjectID, error) {
 	handles := make([]runtime.RemoteObjectID, len(nodes))
 	err := wire.Each(ctx, len(nodes), func(ctx context.Context, i int) error {
-		object, err := d.lease.resolve(ctx, d.worldID, nodes[i])
-		if err == nil && (!rootsOnly || object.ClassName != nil && *object.ClassName == "ShadowRoot") {
+		object, err := d.lease.resolve(ctx, d.lease.resolveArgs(d.worldID, nodes[i]))
+		if err == nil && object.ClassName != nil && *object.ClassName == "ShadowRoot" {
 			handles[i] = *object.ObjectID
 		}
 		if errors.Is(err, wire.ErrNoNode) {

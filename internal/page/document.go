@@ -113,18 +113,19 @@ func (d *Document) Verify(ctx context.Context) error {
 
 // Resolve gives a handle on a node in a world, or for 0 in the page's own.
 func (l *Lease) Resolve(ctx context.Context, world runtime.ExecutionContextID, node dom.BackendNodeID) (runtime.RemoteObjectID, error) {
-	object, err := l.resolve(ctx, world, node)
-	if err != nil {
-		return "", err
-	}
-	return *object.ObjectID, nil
+	object, err := l.resolve(ctx, l.resolveArgs(world, node))
+	return handleOf(object), err
 }
 
-func (l *Lease) resolve(ctx context.Context, world runtime.ExecutionContextID, node dom.BackendNodeID) (runtime.RemoteObject, error) {
+func (l *Lease) resolveArgs(world runtime.ExecutionContextID, node dom.BackendNodeID) *dom.ResolveNodeArgs {
 	args := dom.NewResolveNodeArgs().SetBackendNodeID(node).SetObjectGroup(l.group())
 	if world != 0 {
 		args.SetExecutionContextID(world)
 	}
+	return args
+}
+
+func (l *Lease) resolve(ctx context.Context, args *dom.ResolveNodeArgs) (runtime.RemoteObject, error) {
 	reply, err := wire.Call(ctx, l.Client.DOM.ResolveNode, args)
 	switch {
 	case err != nil:
@@ -133,6 +134,13 @@ func (l *Lease) resolve(ctx context.Context, world runtime.ExecutionContextID, n
 		return runtime.RemoteObject{}, wire.ErrNoNode
 	}
 	return reply.Object, nil
+}
+
+func handleOf(object runtime.RemoteObject) runtime.RemoteObjectID {
+	if object.ObjectID == nil {
+		return ""
+	}
+	return *object.ObjectID
 }
 
 // items calls a function that returns an array of nodes and windows.

@@ -2,13 +2,11 @@ package page
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"sync/atomic"
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/mafredri/cdp/protocol/domdebugger"
+	"github.com/mafredri/cdp/protocol/dom"
 
 	"github.com/controlprobe/controlprobe/internal/seen"
 	"github.com/controlprobe/controlprobe/internal/wire"
@@ -47,49 +45,39 @@ func SecretOf(text string) (s Secret) {
 // CompareFill compares a field, and any other that has the focus, with want. ref is
 // zero if the field is not in this document.
 func (d *Document) CompareFill(ctx context.Context, ref seen.Ref, hasFocus bool, want Want) (seen.Fill, error) {
-	var fill seen.Fill
-	var listeners []domdebugger.EventListener
-	err := wire.All(ctx,
-		func(ctx context.Context) error { return d.world.Call(ctx, &fill, "compareFill", ref, hasFocus, want) },
-		func(ctx context.Context) (err error) {
-			if ref != 0 && hasFocus {
-				listeners, err = d.listenersAbove(ctx, ref, 0)
-			}
-			return err
-		})
-	if err != nil || fill.Field == nil || !fill.Field.CommitsOnLeave || listensFor(listeners, "input") {
-		return fill, err
-	}
-	fill.Field.WaitsForLeave = listensFor(listeners, "change")
-	if !fill.Field.WaitsForLeave && listensFor(listeners, "blur", "focusout") {
-		// Many fields listen for blur only to validate, and leave their text to an ancestor.
-		var delegated bool
-		delegated, err = d.isInputDelegated(ctx, ref)
-		fill.Field.WaitsForLeave = !delegated
+	fill, err := call[seen.Fill](ctx, d, "compareFill", ref, hasFocus, want)
+	if err == nil && fill.Field != nil && fill.Field.CommitsOnLeave {
+		fill.Field.WaitsForLeave, err = d.waitsForLeave(ctx, ref)
 	}
 	return fill, err
 }
 
-func (d *Document) isInputDelegated(ctx context.Context, ref seen.Ref) (bool, error) {
-	indexes := []int{1, 2, 3, 4, 5, 6, 7, 8, -1, -2, -3, -4, -5}
-	var heard atomic.Bool
-	err := wire.Each(ctx, len(indexes), func(ctx context.Context, i int) error {
-		listeners, err := d.listenersAbove(ctx, ref, indexes[i])
-		heard.CompareAndSwap(false, listensFor(listeners, "input"))
+// waitsForLeave reports whether the page listens for change or blur on a field, and not for input.
+func (d *Document) waitsForLeave(ctx context.Context, field seen.Ref) (bool, error) {
+	events, err := d.eventsHeard(ctx, []seen.Ref{field})
+	has := func(event string) bool { return slices.Contains(events, event) }
+	if err != nil || has("input") || has("change") || !has("blur") && !has("focusout") {
+		return has("change") && !has("input"), err
+	}
+	// Many fields listen for blur only to validate, and leave their text to an ancestor.
+	above, err := call[[]seen.Ref](ctx, d, "likelyListeners", field)
+	if err == nil {
+		events, err = d.eventsHeard(ctx, above, dom.BackendNodeID(d.Node))
+	}
+	return !has("input"), err
+}
+
+// eventsHeard lists the events that the page listens for on any of some elements and nodes.
+func (d *Document) eventsHeard(ctx context.Context, refs []seen.Ref, more ...dom.BackendNodeID) ([]string, error) {
+	nodes, err := d.NodeIDs(ctx, refs...)
+	if err != nil {
+		return nil, err
+	}
+	nodes = slices.DeleteFunc(append(nodes, more...), func(node dom.BackendNodeID) bool { return node == 0 })
+	events := make([][]string, len(nodes))
+	err = wire.Each(ctx, len(nodes), func(ctx context.Context, i int) (err error) {
+		events[i], err = d.lease.eventsHeard(ctx, nodes[i])
 		return err
 	})
-	return heard.Load(), err
-}
-
-// listenersAbove lists the listeners of nodeAbove in js/text/compare.js.
-func (d *Document) listenersAbove(ctx context.Context, ref seen.Ref, index int) ([]domdebugger.EventListener, error) {
-	listeners, err := d.listenersOf(ctx, 1, "nodeAbove", ref, index)
-	if errors.Is(err, wire.ErrNoNode) {
-		return nil, nil
-	}
-	return listeners, err
-}
-
-func listensFor(listeners []domdebugger.EventListener, types ...string) bool {
-	return slices.ContainsFunc(listeners, func(l domdebugger.EventListener) bool { return slices.Contains(types, l.Type) })
+	return slices.Concat(events...), err
 }

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -17,7 +18,7 @@ var (
 	objectJS string
 
 	proxyNode = script.Standalone(objectJS, "proxyNode")
-	itself    = script.Standalone(objectJS, "itself")
+	setMark   = script.Standalone(objectJS, "setMark")
 )
 
 // ErrNotNode means that a caller's handle is on something else.
@@ -29,11 +30,9 @@ var ErrNotNode = errors.New("the object id does not name a DOM node")
 // Its document must be known first. A node that is resolved in another frame's world
 // gets that frame's prototypes, and keeps them.
 type Identified struct {
-	Node   dom.BackendNodeID
+	Node dom.BackendNodeID
+	// Loader is empty if the page has patched away the means to learn it.
 	Loader string
-	// Pending is set in place of the rest if only IdentifyByMarks can name the element
-	// without sending its attributes.
-	Pending runtime.RemoteObjectID
 }
 
 // Identify takes a caller's handle or, if that is empty, a node of any of the renderer's frames.
@@ -52,32 +51,26 @@ func (l *Lease) Identify(ctx context.Context, object runtime.RemoteObjectID, nod
 		return Identified{}, nil
 	case errors.Is(err, wire.ErrNoNode), err == nil && len(items) == 0:
 		return Identified{}, ErrNotNode
-	case errors.Is(err, wire.ErrProtocol), err == nil && items[0].Node.ID == 0:
-		return Identified{Pending: object}, nil
-	case err != nil:
+	case err != nil && !errors.Is(err, wire.ErrProtocol):
 		return Identified{}, err
 	}
-	return Identified{Node: items[0].Node.ID, Loader: string(items[0].Node.Loader)}, nil
-}
+	identified := Identified{Node: node}
+	if len(items) == 2 {
+		identified = Identified{cmp.Or(node, items[1].Node.ID), string(items[0].Node.Loader)}
+	}
+	if identified.Node != 0 {
+		return identified, nil
+	}
 
-// IdentifyByMarks finds a pending element among scanned documents, by their loaders, at
-// the cost of marking all their elements.
-func (l *Lease) IdentifyByMarks(ctx context.Context, object runtime.RemoteObjectID, documents map[string]*Document) (Identified, error) {
 	mark := newMark()
-	var marking, unmarking []func(context.Context) error
-	for loader, d := range documents {
-		marking = append(marking, func(ctx context.Context) error { return d.world.Call(ctx, nil, "markAll", mark+loader) })
-		unmarking = append(unmarking, func(ctx context.Context) error { d.unmark(ctx); return nil })
+	l.Later(func(ctx context.Context) error {
+		return script.Value(ctx, l.Client, setMark.On(object, mark, false), nil)
+	})
+	listeners, err := l.pageListeners(ctx, func(ctx context.Context) (runtime.RemoteObjectID, error) {
+		return script.Handle(ctx, l.Client, setMark.On(object, mark, true), "")
+	})
+	if identified.Node = markedNode(listeners, mark); err == nil && identified.Node == 0 {
+		err = wire.ErrProtocol
 	}
-	defer wire.All(ctx, unmarking...) //nolint:errcheck // they have no errors
-	if err := wire.All(ctx, marking...); err != nil {
-		return Identified{}, err
-	}
-	listeners, err := l.listeners(ctx, itself.On(object), 1)
-	for loader := range documents {
-		if node := markedNode(listeners, mark+loader); node != 0 {
-			return Identified{Node: node, Loader: loader}, nil
-		}
-	}
-	return Identified{}, err
+	return identified, err
 }

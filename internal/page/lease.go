@@ -20,6 +20,7 @@ type Lease struct {
 
 	mu   sync.Mutex
 	undo []func(context.Context)
+	last []func(context.Context) error
 }
 
 // NewLease starts a lease. own is true for a session of the library's, in which no
@@ -41,6 +42,14 @@ func (l *Lease) Later(call func(context.Context) error) {
 	l.add(func(ctx context.Context) { wire.Undo(ctx, call) })
 }
 
+// Last adds a clean-up call that needs the lease's remote objects. Close sends it just
+// ahead of their release, and does not mind if it comes too late.
+func (l *Lease) Last(call func(context.Context) error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.last = append(l.last, call)
+}
+
 // Borrow borrows a protocol domain until Close.
 func (l *Lease) Borrow(ctx context.Context, domain *wire.Domain) (*wire.Loan, error) {
 	loan, err := domain.Borrow(ctx, l.Client, l.own)
@@ -60,9 +69,14 @@ func (l *Lease) Close(ctx context.Context) {
 	var wg sync.WaitGroup
 	defer wg.Wait()
 	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, undo := range l.undo {
+	undos, last := l.undo, l.last
+	l.undo, l.last = nil, nil
+	l.mu.Unlock()
+	for _, call := range last {
+		wait := wire.Ahead(ctx, call)
+		wg.Go(func() { _ = wait() })
+	}
+	for _, undo := range undos {
 		wg.Go(func() { undo(ctx) })
 	}
-	l.undo = nil
 }

@@ -10,63 +10,75 @@ import (
 	"github.com/mafredri/cdp/protocol/domdebugger"
 	"github.com/mafredri/cdp/protocol/runtime"
 
-	"github.com/controlprobe/controlprobe/internal/script"
 	"github.com/controlprobe/controlprobe/internal/seen"
 	"github.com/controlprobe/controlprobe/internal/wire"
 )
 
-// listeners lists the listeners of the node that a call returns, from every world,
-// and with a depth of -1 those of all below it too.
-func (l *Lease) listeners(ctx context.Context, call *runtime.CallFunctionOnArgs, depth int) ([]domdebugger.EventListener, error) {
+// listeners lists the listeners that a handle's own world has on its node.
+//
+// It must never pierce. That lists other worlds' listeners too, and doing so from an
+// isolated world corrupts the renderer's heap: Chromium 156 crashes at a later collection.
+func (l *Lease) listeners(ctx context.Context, handle runtime.RemoteObjectID) ([]domdebugger.EventListener, error) {
+	reply, err := wire.Call(ctx, l.Client.DOMDebugger.GetEventListeners, domdebugger.NewGetEventListenersArgs(handle))
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(reply.Listeners, func(l domdebugger.EventListener) bool { return l.BackendNodeID == nil }), nil
+}
+
+// pageListeners is listeners for a handle in the page's world, which take gives. That
+// handle must be in no group, or the browser would send each listener's source.
+func (l *Lease) pageListeners(ctx context.Context, take func(context.Context) (runtime.RemoteObjectID, error)) ([]domdebugger.EventListener, error) {
 	release := func(ctx context.Context, handle runtime.RemoteObjectID) error {
 		return l.Client.Runtime.ReleaseObject(ctx, runtime.NewReleaseObjectArgs(handle))
 	}
-	// For a handle in a group, the browser would send each listener's source.
-	handle, err := wire.Acquire(ctx, func(ctx context.Context) (runtime.RemoteObjectID, error) {
-		return script.Handle(ctx, l.Client, call, "")
-	}, release)
+	handle, err := wire.Acquire(ctx, take, release)
 	if err != nil {
 		return nil, err
 	}
 	l.Later(func(ctx context.Context) error { return release(ctx, handle) })
-	reply, err := wire.Call(ctx, l.Client.DOMDebugger.GetEventListeners, domdebugger.NewGetEventListenersArgs(handle).SetDepth(depth).SetPierce(true))
-	if err != nil {
-		return nil, err
-	}
-	return reply.Listeners, nil
+	return l.listeners(ctx, handle)
 }
 
-// listenersOf is Lease.listeners for one of the library's functions.
-func (d *Document) listenersOf(ctx context.Context, depth int, name string, args ...any) ([]domdebugger.EventListener, error) {
-	call, err := d.world.Prepare(ctx, name, args...)
-	if err != nil {
-		return nil, err
+// eventsHeard lists the events that the page listens for on a node.
+func (l *Lease) eventsHeard(ctx context.Context, node dom.BackendNodeID) (events []string, err error) {
+	listeners, err := l.pageListeners(ctx, func(ctx context.Context) (runtime.RemoteObjectID, error) {
+		object, err := l.resolve(ctx, dom.NewResolveNodeArgs().SetBackendNodeID(node))
+		return handleOf(object), err
+	})
+	if errors.Is(err, wire.ErrNoNode) {
+		return nil, nil
 	}
-	return d.lease.listeners(ctx, call, depth)
+	for _, listener := range listeners {
+		events = append(events, listener.Type)
+	}
+	return events, err
 }
 
 // newMark names an event that never comes: see js/scan/marks.js.
 func newMark() string { return "controlprobe-" + rand.Text() }
 
-func (d *Document) unmark(ctx context.Context) {
-	wire.Undo(ctx, func(ctx context.Context) error { return d.world.Call(ctx, nil, "unmark") })
-}
-
 // markedNode returns the node that has a mark, or 0.
 func markedNode(listeners []domdebugger.EventListener, mark string) dom.BackendNodeID {
-	if i := slices.IndexFunc(listeners, func(l domdebugger.EventListener) bool { return l.Type == mark && l.BackendNodeID != nil }); i >= 0 {
+	if i := slices.IndexFunc(listeners, func(l domdebugger.EventListener) bool { return l.Type == mark }); i >= 0 {
 		return *listeners[i].BackendNodeID
 	}
 	return 0
 }
 
-// NodeID returns the backend node id of a reference's first element, or 0 if it has gone.
-func (d *Document) NodeID(ctx context.Context, ref seen.Ref) (dom.BackendNodeID, error) {
-	mark := newMark()
-	defer d.unmark(ctx)
-	listeners, err := d.listenersOf(ctx, 1, "markOne", mark, ref)
-	if errors.Is(err, wire.ErrNoNode) {
-		return 0, nil
-	}
-	return markedNode(listeners, mark), err
+// NodeIDs returns the backend node id of each reference's first element, or 0 for one that has gone.
+func (d *Document) NodeIDs(ctx context.Context, refs ...seen.Ref) ([]dom.BackendNodeID, error) {
+	mark, nodes := newMark(), make([]dom.BackendNodeID, len(refs))
+	d.lease.Last(func(ctx context.Context) error { return d.world.Call(ctx, nil, "unmark") })
+	return nodes, wire.Each(ctx, len(refs), func(ctx context.Context, i int) error {
+		handle, err := d.handle(ctx, "mark", mark, refs[i])
+		if errors.Is(err, wire.ErrNoNode) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		listeners, err := d.lease.listeners(ctx, handle)
+		nodes[i] = markedNode(listeners, mark)
+		return err
+	})
 }

@@ -34,7 +34,7 @@ const (
 	Describing Job = "describe"
 	Comparing  Job = "compareFill"
 	Carrying   Job = "carry"
-	Locating   Job = "markOne"
+	Locating   Job = "mark"
 	AskingTree Job = "readRoles"
 	Outlining  Job = "outline"
 )

@@ -62,9 +62,8 @@ type Tab struct {
 	// identify has an entry for each finder that names a node and not its frame.
 	identify map[seen.Finder]func() (page.Identified, error)
 
-	mu      sync.Mutex
-	leases  map[*cdp.Client]*page.Lease
-	pending map[seen.Finder]runtime.RemoteObjectID
+	mu     sync.Mutex
+	leases map[*cdp.Client]*page.Lease
 }
 
 // Open sends nothing. The client stays the caller's.
@@ -73,7 +72,7 @@ func Open(client *cdp.Client) (*Tab, error) {
 		return nil, wire.ErrNilClient
 	}
 	return &Tab{client: client, pool: session.Of(client), leases: map[*cdp.Client]*page.Lease{},
-		identify: map[seen.Finder]func() (page.Identified, error){}, pending: map[seen.Finder]runtime.RemoteObjectID{}}, nil
+		identify: map[seen.Finder]func() (page.Identified, error){}}, nil
 }
 
 // Scan reads the tab, and stops waiting for frames at deadline. ctx should last a
@@ -90,30 +89,7 @@ func (t *Tab) Scan(ctx context.Context, deadline time.Time, q Query) (Result, er
 			return t.lease(t.client).Identify(ctx, runtime.RemoteObjectID(f.Object), dom.BackendNodeID(f.Node))
 		})
 	}
-	result, err := t.read(ctx, deadline, q)
-	if err == nil && t.identifyByMarks(ctx, deadline, result) {
-		return t.read(ctx, deadline, q)
-	}
-	return result, err
-}
-
-// identifyByMarks settles the finders that the scan left pending, and reports whether there were any.
-func (t *Tab) identifyByMarks(ctx context.Context, deadline time.Time, result Result) bool {
-	ctx, cancel := context.WithDeadline(ctx, deadline)
-	defer cancel()
-	documents := map[string]*page.Document{}
-	for _, s := range result.Scans {
-		if s.Failure == "" && s.Root != 0 && s.Process == result.Scans[0].ID {
-			documents[s.Identity.Loader] = result.Documents[s.ID]
-		}
-	}
-	pending := t.pending
-	t.pending = map[seen.Finder]runtime.RemoteObjectID{}
-	for finder, object := range pending {
-		identified, err := t.lease(t.client).IdentifyByMarks(ctx, object, documents)
-		t.identify[finder] = func() (page.Identified, error) { return identified, err }
-	}
-	return len(pending) > 0
+	return t.read(ctx, deadline, q)
 }
 
 // nodeFor returns the node that a finder names in a frame, or 0. isAlone is true if the
@@ -127,12 +103,7 @@ func (t *Tab) nodeFor(finder seen.Finder, frame seen.Scan, isAlone bool) (dom.Ba
 		return 0, nil
 	}
 	identified, err := identify()
-	if identified.Pending != "" {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.pending[finder] = identified.Pending
-	}
-	if identified.Loader != frame.Identity.Loader {
+	if identified.Loader != frame.Identity.Loader && (identified.Loader != "" || frame.Parent != "") {
 		return 0, err
 	}
 	return identified.Node, err

@@ -7,7 +7,7 @@
 // two new nodes, described just before and after the host, enclose the root's.
 
 import { chainOf, get, isPlain, parentOf, query } from '../dom.js';
-import { markElements } from './marks.js';
+import { referTo } from '../state.js';
 import { countIn } from './scan.js';
 import { mayHost } from './walk.js';
 
@@ -107,15 +107,12 @@ export function allFences(state) {
 }
 
 /**
- * Marks the likeliest guarded hosts that have shown no root. Something else, such
- * as the caller's driver, may have given theirs an id already.
+ * References to the likeliest guarded hosts that have shown no root.
  * @param {State} state
- * @param {string} type
  */
-export function markGuardedHosts(state, type) {
+export function guardedHosts(state) {
   const entered = new Set(state.walk.roots.map((root) => root instanceof ShadowRoot && root.host));
-  markElements(state, type, huntOf(state).guarded.filter((host) => !entered.has(host)).slice(0, GUESSES));
-  return document;
+  return huntOf(state).guarded.filter((host) => !entered.has(host)).slice(0, GUESSES).map((host) => referTo(state, host));
 }
 
 /**

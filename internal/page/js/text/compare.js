@@ -4,7 +4,7 @@ import { attribute, chainOf, get, matches, query } from '../dom.js';
 import { editorOf, isThin } from '../detail/editor.js';
 import { hasEditContext, isDateInput, isSensitive, isTextControl, takesText } from '../fields.js';
 import { focusedIn } from '../scan/walk.js';
-import { elementsOf } from '../state.js';
+import { elementsOf, referTo } from '../state.js';
 import { textsBeside } from './choice.js';
 import { FILLERS, read } from './read.js';
 import { fold, lettersOf, relate } from './relate.js';
@@ -201,12 +201,12 @@ export function compareFill(state, ref, hasFocus, want) {
 }
 
 /**
- * One of the nodes that an event from a field passes on its way up: the nearest
- * few, and then the outermost few, where frameworks listen.
+ * The ancestors of a field that are likeliest to listen on its behalf: the nearest few,
+ * its form, and the outermost few, where frameworks do.
  * @param {State} state
  * @param {number} ref
- * @param {number} index From the field if it is 0 or more, and else from the document.
  */
-export function nodeAbove(state, ref, index) {
-  return [...elementsOf(state, ref).slice(0, 1).flatMap(chainOf), document].at(index);
+export function likelyListeners(state, ref) {
+  const above = elementsOf(state, ref).slice(0, 1).flatMap(chainOf).slice(1);
+  return above.filter((element, i) => i < 4 || i >= above.length - 4 || element instanceof HTMLFormElement).map((element) => referTo(state, element));
 }

@@ -100,6 +100,8 @@ function readEditor(editor, rules) {
   const add = (/** @type {string} */ data, /** @type {string} */ collapse) => {
     const keepsBreaks = collapse !== 'collapse';
     const keepsSpaces = keepsBreaks && collapse !== 'preserve-breaks';
+    // A filler keeps its line open, as a final br does.
+    if (data !== '' && data.replace(FILLERS, '') === '' && ended) startLine();
     for (const [index, line] of data.replace(FILLERS, '').split(keepsBreaks ? '\n' : /(?!)/).entries()) {
       if (index > 0) breakLine();
       const collapsed = keepsSpaces ? line : line.replace(/[ \t\n\r\f]+/g, ' ');
