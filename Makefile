@@ -12,7 +12,7 @@ BROWSER_TESTS := Cases
 .PHONY: demo test browser browsers debian-browsers lint integrations widgets apps consumer soak bench
 
 demo: browser
-	go run ./examples/failedfill
+	go run ./examples/recovery
 
 test: browser
 	$(GOTEST) ./...

@@ -82,6 +82,9 @@ func Dial(t testing.TB, socket string) *Page {
 	return p
 }
 
+// Over returns a page that can only run script and take input, over any client.
+func Over(t testing.TB, client *cdp.Client) *Page { return &Page{t: t, Client: client} }
+
 // Socket returns the page's WebSocket address.
 func (p *Page) Socket() string { return p.socket }
 
@@ -161,7 +164,7 @@ func (p *Page) Painted() {
 // Painted is Page.Painted for any client.
 func Painted(t testing.TB, client *cdp.Client) {
 	t.Helper()
-	(&Page{t: t, Client: client}).Eval(`new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(0))))`)
+	Over(t, client).Eval(`new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(0))))`)
 }
 
 // Click presses and releases the mouse at a point of the viewport.
