@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -190,4 +191,13 @@ func equal[T comparable](t testing.TB, what string, got, want T) {
 // shadow wraps html in a host with a declarative shadow root.
 func shadow(mode, html, light string) string {
 	return `<div><template shadowrootmode="` + mode + `">` + html + `</template>` + light + `</div>`
+}
+
+// atOnce runs n pieces of work side by side.
+func atOnce(n int, work func(int)) {
+	var wg sync.WaitGroup
+	for i := range n {
+		wg.Go(func() { work(i) })
+	}
+	wg.Wait()
 }

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	goruntime "runtime"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -190,14 +189,10 @@ func TestSixteenProbesAtOnceAgree(t *testing.T) {
 	goroutines := ownGoroutines()
 	reports := make([]string, 16)
 	traffic := p.Tap.Record(func() {
-		var wg sync.WaitGroup
-		for i := range reports {
-			wg.Go(func() {
-				report, err := probe.ProbeControls(t.Context(), p.Client, theTarget, unhurried)
-				reports[i] = fmt.Sprint(asJSON(report), err)
-			})
-		}
-		wg.Wait()
+		atOnce(len(reports), func(i int) {
+			report, err := probe.ProbeControls(t.Context(), p.Client, theTarget, unhurried)
+			reports[i] = fmt.Sprint(asJSON(report), err)
+		})
 	})
 	checkCacheDropped(t, traffic)
 	equal(t, "sessions opened", strings.Count(traffic.Received.String(), "Target.attachedToTarget"), 1)

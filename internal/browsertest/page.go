@@ -69,7 +69,13 @@ func newTab(t testing.TB, browser *cdp.Client, args *target.CreateTargetArgs) *P
 // BrowserClient returns a client on the browser itself.
 func BrowserClient(t testing.TB) *cdp.Client {
 	t.Helper()
-	return Dial(t, Must(devtool.New(Address(t)).Version(t.Context())).WebSocketDebuggerURL).Client
+	return DialBrowser(t).Client
+}
+
+// DialBrowser is BrowserClient, with the connection's tap.
+func DialBrowser(t testing.TB) *Page {
+	t.Helper()
+	return Dial(t, Must(devtool.New(Address(t)).Version(t.Context())).WebSocketDebuggerURL)
 }
 
 // Dial connects to a WebSocket address until the test ends.
