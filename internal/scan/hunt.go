@@ -259,9 +259,13 @@ func (h *hunt) search(ctx context.Context, search string) (int, error) {
 	discard := func(ctx context.Context, reply *dom.PerformSearchReply) error {
 		return client.DOM.DiscardSearchResults(ctx, dom.NewDiscardSearchResultsArgs(reply.SearchID))
 	}
-	reply, err := wire.Acquire(ctx, func(ctx context.Context) (*dom.PerformSearchReply, error) {
-		return client.DOM.PerformSearch(ctx, dom.NewPerformSearchArgs(search))
-	}, discard)
+	var reply *dom.PerformSearchReply
+	err := h.from.dom.Use(ctx, func() (err error) {
+		reply, err = wire.Acquire(ctx, func(ctx context.Context) (*dom.PerformSearchReply, error) {
+			return client.DOM.PerformSearch(ctx, dom.NewPerformSearchArgs(search))
+		}, discard)
+		return err
+	})
 	if err != nil {
 		return 0, err
 	}

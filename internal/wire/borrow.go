@@ -43,17 +43,25 @@ var DOM = &Domain{
 	disable: func(ctx context.Context, c *cdp.Client) error { return c.DOM.Disable(ctx) },
 }
 
+// Shared marks the DOM domain of a client whose session a driver uses too. A driver turns
+// domains on and off at any moment, and nothing tells its enable from ours. So there DOM,
+// which costs nothing while no node has been asked for, is left on, and Accessibility is
+// turned on only for the moment that it takes to drop the cache.
+type Shared interface{ SharedWithDriver() }
+
 // Loan is one domain on one client. Calls that overlap share it: each would
 // otherwise take the other's enable for the caller's.
 type Loan struct {
 	loanKey
-	borrowers int // guarded by loans
+	shared    bool // see Shared
+	borrowers int  // guarded by loans
 
 	turn    chan struct{} // held while the domain is tested or switched; guards the rest
 	tested  bool
 	ours    bool // the caller had the domain off
 	on      bool
 	touched bool // an enable was sent
+	revived bool // the caller turned the domain off during the loan, and so wants it off
 }
 
 type loanKey struct {
@@ -73,7 +81,8 @@ func (d *Domain) Borrow(ctx context.Context, c *cdp.Client, knownOff bool) (*Loa
 	loans.Lock()
 	l := loans.of[key]
 	if l == nil {
-		l = &Loan{loanKey: key, turn: make(chan struct{}, 1)}
+		_, shared := c.DOM.(Shared)
+		l = &Loan{loanKey: key, shared: shared, turn: make(chan struct{}, 1)}
 		loans.of[key] = l
 	}
 	l.borrowers++
@@ -98,8 +107,11 @@ func (l *Loan) test(ctx context.Context, knownOff bool) error {
 	return err
 }
 
-// Enable makes sure that the domain is on.
+// Enable makes sure that the domain is on, unless that can wait for Return.
 func (l *Loan) Enable(ctx context.Context) error {
+	if l.shared && l.domain.cached {
+		return nil
+	}
 	return l.inTurn(ctx, func() (err error) {
 		if err = l.test(ctx, false); err == nil && !l.on {
 			l.touched = true
@@ -110,9 +122,25 @@ func (l *Loan) Enable(ctx context.Context) error {
 	})
 }
 
+// Use makes a call that needs the domain on. If another user of the session has turned
+// it off, it is turned on again and the call is repeated.
+func (l *Loan) Use(ctx context.Context, call func() error) error {
+	const maxRepeats = 5
+	err := call()
+	for i := 0; i < maxRepeats && errors.Is(err, ErrOff); i++ {
+		if err = l.inTurn(ctx, func() error {
+			l.revived = !l.shared
+			return Do(ctx, l.bind(l.domain.enable))
+		}); err == nil {
+			err = call()
+		}
+	}
+	return err
+}
+
 // Ours reports whether the domain will be turned off again. It holds still from a
 // successful Borrow until Return.
-func (l *Loan) Ours() bool { return l.ours }
+func (l *Loan) Ours() bool { return l.ours && !l.shared }
 
 // Return ends one borrowing. The last one puts the domain back as it was.
 func (l *Loan) Return(ctx context.Context) {
@@ -125,6 +153,9 @@ func (l *Loan) Return(ctx context.Context) {
 	l.turn <- struct{}{} // free: only a borrower ever holds it
 	loans.Unlock()
 
+	if l.shared {
+		l.tested, l.ours = false, false // the driver may have turned it on since
+	}
 	// A look-up may have gone out beside a test that failed.
 	if l.domain.cached && !l.tested {
 		Undo(ctx, func(ctx context.Context) error { return l.test(ctx, false) })
@@ -132,10 +163,10 @@ func (l *Loan) Return(ctx context.Context) {
 	if l.domain.cached && l.ours && !l.on {
 		Undo(ctx, l.bind(l.domain.enable))
 	}
-	if l.ours && (l.touched || l.domain.cached) {
+	if l.revived || l.ours && (l.touched || l.domain.cached) {
 		Undo(ctx, l.bind(l.domain.disable))
 	}
-	l.tested, l.ours, l.on, l.touched = false, false, false, false
+	l.tested, l.ours, l.on, l.touched, l.revived = false, false, false, false, false
 
 	loans.Lock()
 	defer loans.Unlock()
