@@ -39,14 +39,14 @@ func mustLoad() *script.Library {
 	return library
 }
 
-// worldName never varies: the browser reuses the world of a name, and keeps a
+// WorldName never varies: the browser reuses the world of a name, and keeps a
 // new context for good for each new one.
-const worldName = "controlprobe"
+const WorldName = "controlprobe"
 
 // World returns a frame's isolated world, which shares the page's DOM and none of
 // its scripts. After a navigation the id can silently name another context.
 func (l *Lease) World(ctx context.Context, frame seen.FrameID) (runtime.ExecutionContextID, error) {
-	reply, err := wire.Call(ctx, l.Client.Page.CreateIsolatedWorld, page.NewCreateIsolatedWorldArgs(page.FrameID(frame)).SetWorldName(worldName))
+	reply, err := wire.Call(ctx, l.Client.Page.CreateIsolatedWorld, page.NewCreateIsolatedWorldArgs(page.FrameID(frame)).SetWorldName(WorldName))
 	if err != nil {
 		return 0, err
 	}
