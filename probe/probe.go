@@ -35,9 +35,10 @@ func ProbeControls(ctx context.Context, client *cdp.Client, options ...Option) (
 		winners := plan.ShareDetails(l.bids(d), MaxDetails)
 
 		d.details = make([][]detail, len(d.kept))
+		target := d.target()
 		together(
 			func() {
-				each(d.kept, func(i int, f *plan.Frame) { d.details[i] = l.describe(f, winners[i], d.target()) })
+				each(d.kept, func(i int, f *plan.Frame) { d.details[i] = l.describe(f, winners[i], target) })
 			},
 			func() {
 				if s.target != nil {
