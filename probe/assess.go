@@ -70,7 +70,14 @@ type group struct {
 func (l *look) examine(f *plan.Frame, ref seen.Ref, forClick bool) (g group) {
 	var exam seen.Examination
 	elements := l.observe(f, page.Examining, func(d *page.Document) (all []seen.Observation, err error) {
-		exam, err = d.Examine(l.ctx, ref, page.Options{Scrolls: f.Scrolls(), EveryPoint: f.Above != nil, ForClick: forClick})
+		// What the scan examined is out of date if it had to wait for other renderers.
+		if f.Examined != nil && f.Found[0].Ref == ref && len(l.result.Clients) == 1 {
+			exam = *f.Examined
+		} else {
+			options := optionsIn(f, page.Examining)
+			options.ForClick = forClick
+			exam, err = d.Examine(l.ctx, ref, options)
+		}
 		if exam.First != nil {
 			all = append(all, *exam.First)
 		}
@@ -125,7 +132,7 @@ func (l *look) observe(f *plan.Frame, job page.Job, own func(*page.Document) ([]
 			trails[i], sights[i] = append(trails[i], o), o.Sight
 		}
 		if f.Place == nil || !f.Above.IsRead() || !l.in(f.Above.ID, func(d *page.Document) (err error) {
-			observed, err = d.Carry(l.ctx, f.Place.Ref, sights, page.Options{Scrolls: f.Above.Scrolls(), EveryPoint: job == page.Examining && f.Above.Above != nil})
+			observed, err = d.Carry(l.ctx, f.Place.Ref, sights, optionsIn(f.Above, job))
 			return err
 		}) {
 			break
@@ -141,4 +148,8 @@ func (l *look) observe(f *plan.Frame, job page.Job, own func(*page.Document) ([]
 		elements[i] = plan.JoinElement(trail, f.Above != nil)
 	}
 	return elements
+}
+
+func optionsIn(f *plan.Frame, job page.Job) page.Options {
+	return page.Options{Scrolls: f.Scrolls(), Skipped: f.IsUnlaid(), EveryPoint: job == page.Examining && f.Above != nil}
 }

@@ -111,8 +111,8 @@ func TestARootThatTheDriverHasDescribed(t *testing.T) {
 	// Here the host has its id long before the root, so nothing leads to the root.
 	p.Go(bt.URL("a", `<x-a id=host title=`+typed+`></x-a>`+inputs(1)))
 	describe()
+	bt.Must(p.Client.DOM.DescribeNode(t.Context(), dom.NewDescribeNodeArgs().SetObjectID(p.Object("new Text"))))
 	p.Eval(`host.attachShadow({mode: 'closed'}).innerHTML = '` + field + field + `'`)
-	inputsByWholeTree(t, p)
 	describe()
 	checkAbsent(t, p.Tap.Record(func() {
 		report := look(t, p, theTarget)

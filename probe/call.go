@@ -65,7 +65,10 @@ func run[R any](ctx context.Context, client *cdp.Client, s settings, q scan.Quer
 		}
 		result, last = conclude(l), l
 		l.explainFaults()
-		if !l.again() || looks == maxLooks || time.Until(scanEnd) < time.Since(start) {
+		if q.Hopeful = false; !l.result.IsConfirmed() {
+			continue
+		}
+		if !l.again() || looks >= maxLooks || time.Until(scanEnd) < time.Since(start) {
 			break
 		}
 		q.Needed = append(q.Needed, l.needed...)
@@ -93,6 +96,9 @@ func (c *call) scan(ctx context.Context, deadline time.Time, q scan.Query, last 
 		c.stop(err)
 	}
 	if c.alive.Err() != nil {
+		if err == nil {
+			result.IsConfirmed()
+		}
 		return nil
 	}
 	l := &look{call: c, ctx: ctx, result: result, finders: q.Finders, faults: plan.Faults{}, top: c.top}
@@ -102,6 +108,7 @@ func (c *call) scan(ctx context.Context, deadline time.Time, q scan.Query, last 
 	l.oldFaults, l.tree = len(l.faults), l.join()
 	if plan.IsGone(l.tree[0].Failure) || l.top.Refutes(result.Scans[0]) {
 		c.stop(errTopChanged)
+		result.IsConfirmed()
 		return nil
 	}
 	if l.top.IsZero() && result.Scans[0].Identity.Loader != "" {
@@ -130,8 +137,11 @@ func (c *call) askCaller() {
 
 // queryFor returns the scan that a call about a target needs. It reads other renderers
 // only where the target may be, and does not wait long for one once it has a match.
-func queryFor(target Target, jobs ...page.Job) scan.Query {
-	q := scan.Query{Finders: target.finders(), Jobs: jobs, Hasty: true}
+func queryFor(target Target, forClick bool, jobs ...page.Job) scan.Query {
+	q := scan.Query{Finders: target.finders(), Jobs: jobs, Hasty: true, Hopeful: true}
+	if target.way != byPoint && target.more == nil && slices.Contains(jobs, page.Examining) {
+		q.Examine = &page.Options{Scrolls: true, ForClick: forClick}
+	}
 	for _, f := range q.Finders {
 		q.Everywhere, q.FollowFocus = q.Everywhere || f.Searches(), q.FollowFocus || f.Focus
 		if f.Frame != "" {

@@ -56,7 +56,7 @@ func CheckTarget(ctx context.Context, client *cdp.Client, target Target, options
 	if err != nil {
 		return TargetCheck{}, err
 	}
-	check, _, err := run(ctx, client, s, queryFor(target, page.Examining), func(l *look) TargetCheck {
+	check, _, err := run(ctx, client, s, queryFor(target, s.forClick, page.Examining), func(l *look) TargetCheck {
 		check, _ := l.checkTarget(l.resolve(target))
 		return check
 	})

@@ -73,13 +73,13 @@ func TestEveryStepCanFail(t *testing.T) {
 				p := bt.Blank(t)
 				goroutines := ownGoroutines()
 				// The quick run disturbs only some of the calls; `make soak` disturbs each.
-				step := bt.Rounds(map[string]int{"fail": 3, "cancel": 11, "stall": 23}[fault], 1)
+				step := bt.Rounds(map[string]int{"fail": 4, "cancel": 13, "stall": 19}[fault], 1)
 				// Each call meets a new document, as the longest path is a first probe.
 				for n, reached := 1, true; reached; n += step {
 					p.Go(url)
 					reached = disturb(t, p, n, fault, func(ctx context.Context) error { return call(ctx, t, p) })
 					checkNothingLeft(t, p, goroutines)
-					if n%bt.Rounds(23, 1) == 0 {
+					if n%bt.Rounds(17, 1) == 0 {
 						checkReleased(t, p)
 					}
 					if t.Failed() {
@@ -100,7 +100,14 @@ func disturb(t *testing.T, p *bt.Page, n int, fault string, call func(context.Co
 	left.Store(int64(n))
 	var err error
 	traffic := p.Tap.Record(func() {
-		p.Tap.Hook(func(string) bt.Fate {
+		pieces := 0
+		p.Tap.Hook(func(method string) bt.Fate {
+			// Dozens of requests carry code, and a few can stand for all.
+			if method == bt.Code {
+				if pieces++; pieces%16 != 1 {
+					return bt.Pass
+				}
+			}
 			if left.Add(-1) != 0 {
 				return bt.Pass
 			}

@@ -70,7 +70,7 @@ func CheckFill(ctx context.Context, client *cdp.Client, target Target, want stri
 		return FillCheck{}, err
 	}
 	s.filling = true
-	q := queryFor(target, page.Examining, page.Comparing)
+	q := queryFor(target, s.forClick, page.Examining, page.Comparing)
 	q.Finders, q.FollowFocus = appendNew(q.Finders, Focused().finder), true
 
 	settled := time.Now().Add(s.settle)
@@ -138,7 +138,10 @@ func (l *look) compare(field plan.Element, text string, secret page.Secret) (own
 		want.Text = &text
 	}
 	compareIn := func(frame seen.FrameID, ref seen.Ref, hasFocus bool) (fill seen.Fill) {
-		if !l.in(frame, func(d *page.Document) (err error) { fill, err = d.CompareFill(l.ctx, ref, hasFocus, want); return err }) {
+		if !l.in(frame, func(d *page.Document) (err error) {
+			fill, err = d.CompareFill(l.ctx, ref, hasFocus, l.tree.Frame(frame).Process == frame, want)
+			return err
+		}) {
 			return seen.Fill{Focus: redact.FocusUndetermined}
 		}
 		return fill

@@ -39,7 +39,7 @@ func Locate(ctx context.Context, client *cdp.Client, target Target, options ...O
 	if err != nil {
 		return Place{}, err
 	}
-	place, _, err := run(ctx, client, s, queryFor(target, page.Examining, page.Locating), func(l *look) Place {
+	place, _, err := run(ctx, client, s, queryFor(target, true, page.Examining, page.Locating), func(l *look) Place {
 		m := l.resolve(target)
 		if len(m.In) == 0 {
 			return Place{Status: m.Status()}

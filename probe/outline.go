@@ -47,7 +47,7 @@ func OutlineOf(ctx context.Context, client *cdp.Client, scope Target, options ..
 	if err != nil {
 		return Outline{}, err
 	}
-	q := queryFor(scope, page.Outlining)
+	q := queryFor(scope, false, page.Outlining)
 	// This finder's matches are not used. It makes the scan enter each closed root that has a control.
 	q.Finders, q.Everywhere = appendNew(q.Finders, seen.Finder{CSS: page.Controls}), true
 	outline, _, err := run(ctx, client, s, q, func(l *look) Outline {

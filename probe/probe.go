@@ -103,7 +103,7 @@ func (l *look) describe(f *plan.Frame, winners []seen.Entry, target plan.Match) 
 	together(
 		func() {
 			elements = l.observe(f, page.Describing, func(d *page.Document) (present []seen.Observation, err error) {
-				described, err := d.Describe(l.ctx, refs, page.Options{Scrolls: f.Scrolls()})
+				described, err := d.Describe(l.ctx, refs, optionsIn(f, page.Describing))
 				for i, o := range described {
 					if o != nil && o.Markup != nil {
 						present, details = append(present, *o), append(details, detail{entry: winners[i]})

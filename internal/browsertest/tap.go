@@ -27,6 +27,9 @@ const (
 	Stall      // it is neither sent nor answered
 )
 
+// Code stands for the method of a request that carries a piece of the library's scripts.
+const Code = "code"
+
 // Marker stands for text that the page or a person wrote.
 const Marker = "CANARY"
 
@@ -82,6 +85,9 @@ func (c *tapCodec) WriteRequest(r *rpcc.Request) error {
 	inner := struct{ Method string }{r.Method}
 	if r.Method == "Target.sendMessageToTarget" && json.Unmarshal(data, &outer) == nil {
 		_ = json.Unmarshal([]byte(outer.Params.Message), &inner)
+	}
+	if bytes.Contains(data, []byte("new Function")) {
+		inner.Method = Code
 	}
 	var hook func(string) Fate
 	c.tap.with(func() {

@@ -14,6 +14,8 @@ type Options struct {
 	Scrolls bool `json:"scrolls"`
 	// EveryPoint asks for all the points that take a click, for a document above to choose among.
 	EveryPoint bool `json:"everyPoint"`
+	// Skipped is true if a document above has not laid the frame out. Measuring would.
+	Skipped bool `json:"skipped"`
 	// ForClick is true if a target need not take text.
 	ForClick bool `json:"forClick"`
 }

@@ -69,6 +69,7 @@ type Document struct {
 	worldID runtime.ExecutionContextID
 	held    runtime.RemoteObjectID
 	world   *script.World
+	scanned []script.Item     // what a scan that came with the hold returned, until Scan takes it
 	primer  dom.BackendNodeID // see Tree in js/scan/exposure.js
 }
 
@@ -76,9 +77,17 @@ type Document struct {
 type Link struct{ ID, Parent seen.FrameID }
 
 // Hold takes hold of the document in a world. It returns wire.ErrChanged unless
-// that document came from loader.
-func (l *Lease) Hold(ctx context.Context, loader string, world runtime.ExecutionContextID) (*Document, error) {
-	handle, items, err := script.Items(ctx, l.Client, hold.In(world, library.Key()), l.group())
+// that document came from loader. If next is not nil, the first Scan will be of that query,
+// with no nodes, and may be made in the same request.
+func (l *Lease) Hold(ctx context.Context, loader string, world runtime.ExecutionContextID, next *Query) (*Document, error) {
+	const mostData = script.PieceSize / 2 // hold itself is long
+	first := []string{library.Key(), loader, "", ""}
+	if next != nil {
+		if data, err := script.Encode(next.args(nil)...); err == nil && script.WireSize(data) <= mostData {
+			first[2], first[3] = string(next.Job()), data
+		}
+	}
+	handle, items, err := script.Items(ctx, l.Client, hold.In(world, first), l.group())
 	if err != nil {
 		return nil, err
 	}
@@ -91,13 +100,13 @@ func (l *Lease) Hold(ctx context.Context, loader string, world runtime.Execution
 	switch {
 	case len(items) > 1 && string(items[1].Node.Loader) != loader:
 		return nil, wire.ErrChanged
-	case len(items) < 3 || script.Decode(items[0].String, &facts) != nil || len(facts.Parents) != len(items)-3:
+	case len(items) < 3 || script.Decode(items[0].String, &facts) != nil || len(facts.Parents) > len(items)-3:
 		return nil, wire.ErrProtocol
 	case facts.Rootless:
 		return nil, wire.ErrNotLoaded // the parser has not made the root element yet
 	}
 	d := &Document{Origin: facts.Origin, Node: int(items[1].Node.ID), Blank: facts.Blank,
-		lease: l, worldID: world, held: handle, world: library.In(l.Client, handle, facts.Installed)}
+		lease: l, worldID: world, held: handle, world: library.In(l.Client, handle, loader, facts.Installed), scanned: items[3+len(facts.Parents):]}
 	windows := items[2:]
 	for i, parent := range facts.Parents {
 		d.Below = append(d.Below, Link{seen.FrameID(windows[i+1].Frame), seen.FrameID(windows[min(parent, i)].Frame)})

@@ -21,7 +21,7 @@ func loaderOf(t *testing.T, p *bt.Page) string {
 func hold(t *testing.T, p *bt.Page, loader string) (*page.Document, error) {
 	t.Helper()
 	lease := page.NewLease(p.Client, false)
-	return lease.Hold(t.Context(), loader, bt.Must(lease.World(t.Context(), seen.FrameID(p.ID))))
+	return lease.Hold(t.Context(), loader, bt.Must(lease.World(t.Context(), seen.FrameID(p.ID))), nil)
 }
 
 func TestHoldRefusesALaterDocument(t *testing.T) {

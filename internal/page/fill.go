@@ -2,11 +2,13 @@ package page
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"unicode"
 	"unicode/utf16"
 
 	"github.com/mafredri/cdp/protocol/dom"
+	"github.com/mafredri/cdp/protocol/runtime"
 
 	"github.com/controlprobe/controlprobe/internal/seen"
 	"github.com/controlprobe/controlprobe/internal/wire"
@@ -44,17 +46,40 @@ func SecretOf(text string) (s Secret) {
 
 // CompareFill compares a field, and any other that has the focus, with want. ref is
 // zero if the field is not in this document.
-func (d *Document) CompareFill(ctx context.Context, ref seen.Ref, hasFocus bool, want Want) (seen.Fill, error) {
-	fill, err := call[seen.Fill](ctx, d, "compareFill", ref, hasFocus, want)
-	if err == nil && fill.Field != nil && fill.Field.CommitsOnLeave {
-		fill.Field.WaitsForLeave, err = d.waitsForLeave(ctx, ref)
+//
+// isOutermost is true if the document is its renderer's outermost.
+func (d *Document) CompareFill(ctx context.Context, ref seen.Ref, hasFocus, isOutermost bool, want Want) (seen.Fill, error) {
+	var fill struct {
+		seen.Fill
+		InOpen bool // the field is in no closed root
 	}
-	return fill, err
+	var focused runtime.RemoteObjectID
+	err := wire.All(ctx,
+		func(ctx context.Context) error { return d.world.Call(ctx, &fill, "compareFill", ref, hasFocus, want) },
+		func(ctx context.Context) error {
+			if ref != 0 && hasFocus && isOutermost {
+				focused = d.lease.focusedControl(ctx)
+			}
+			return nil
+		})
+	if !fill.InOpen {
+		focused = ""
+	}
+	if err == nil && fill.Field != nil && fill.Field.CommitsOnLeave {
+		fill.Field.WaitsForLeave, err = d.waitsForLeave(ctx, ref, focused)
+	}
+	return fill.Fill, err
 }
 
-// waitsForLeave reports whether the page listens for change or blur on a field, and not for input.
-func (d *Document) waitsForLeave(ctx context.Context, field seen.Ref) (bool, error) {
-	events, err := d.eventsHeard(ctx, []seen.Ref{field})
+// waitsForLeave reports whether the page listens for change or blur on a field, and not for
+// input. A handle on the field in the page's world, if there is one, saves three round trips.
+func (d *Document) waitsForLeave(ctx context.Context, field seen.Ref, handle runtime.RemoteObjectID) (waits bool, err error) {
+	var events []string
+	if handle != "" {
+		events, err = d.lease.eventsHeard(ctx, handle)
+	} else {
+		events, err = d.eventsHeard(ctx, []seen.Ref{field})
+	}
 	has := func(event string) bool { return slices.Contains(events, event) }
 	if err != nil || has("input") || has("change") || !has("blur") && !has("focusout") {
 		return has("change") && !has("input"), err
@@ -75,8 +100,15 @@ func (d *Document) eventsHeard(ctx context.Context, refs []seen.Ref, more ...dom
 	}
 	nodes = slices.DeleteFunc(append(nodes, more...), func(node dom.BackendNodeID) bool { return node == 0 })
 	events := make([][]string, len(nodes))
-	err = wire.Each(ctx, len(nodes), func(ctx context.Context, i int) (err error) {
-		events[i], err = d.lease.eventsHeard(ctx, nodes[i])
+	err = wire.Each(ctx, len(nodes), func(ctx context.Context, i int) error {
+		handle, err := d.lease.ungrouped(ctx, func(ctx context.Context) (runtime.RemoteObject, error) {
+			return d.lease.resolve(ctx, dom.NewResolveNodeArgs().SetBackendNodeID(nodes[i]))
+		})
+		if err == nil {
+			events[i], err = d.lease.eventsHeard(ctx, handleOf(handle))
+		} else if errors.Is(err, wire.ErrNoNode) {
+			return nil
+		}
 		return err
 	})
 	return slices.Concat(events...), err

@@ -17,8 +17,9 @@ var (
 	//go:embed object.js
 	objectJS string
 
-	proxyNode = script.Standalone(objectJS, "proxyNode")
-	setMark   = script.Standalone(objectJS, "setMark")
+	proxyNode      = script.Standalone(objectJS, "proxyNode")
+	setMark        = script.Standalone(objectJS, "setMark")
+	focusedElement = script.Standalone(objectJS, "focusedElement")
 )
 
 // ErrNotNode means that a caller's handle is on something else.
@@ -66,9 +67,14 @@ func (l *Lease) Identify(ctx context.Context, object runtime.RemoteObjectID, nod
 	l.Later(func(ctx context.Context) error {
 		return script.Value(ctx, l.Client, setMark.On(object, mark, false), nil)
 	})
-	listeners, err := l.pageListeners(ctx, func(ctx context.Context) (runtime.RemoteObjectID, error) {
-		return script.Handle(ctx, l.Client, setMark.On(object, mark, true), "")
+	marked, err := l.ungrouped(ctx, func(ctx context.Context) (runtime.RemoteObject, error) {
+		handle, err := script.Handle(ctx, l.Client, setMark.On(object, mark, true), "")
+		return runtime.RemoteObject{ObjectID: &handle}, err
 	})
+	if err != nil {
+		return Identified{}, err
+	}
+	listeners, err := l.listeners(ctx, handleOf(marked))
 	if identified.Node = markedNode(listeners, mark); err == nil && identified.Node == 0 {
 		err = wire.ErrProtocol
 	}

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"sync"
 
 	"github.com/mafredri/cdp"
@@ -15,68 +16,70 @@ import (
 type Lease struct {
 	Client *cdp.Client
 
-	own   bool
-	group func() string // names the remote objects; the first use arranges their release
+	own bool
+	wg  sync.WaitGroup
 
-	mu   sync.Mutex
-	undo []func(context.Context)
-	last []func(context.Context) error
+	mu    sync.Mutex
+	name  string // of the remote objects' group, once it is used
+	loans []*wire.Loan
+	later []func(context.Context) error
 }
 
 // NewLease starts a lease. own is true for a session of the library's, in which no
 // caller has turned a domain on.
-func NewLease(client *cdp.Client, own bool) *Lease {
-	l := &Lease{Client: client, own: own}
-	l.group = sync.OnceValue(func() string {
-		group := "controlprobe-" + rand.Text()
-		l.Later(func(ctx context.Context) error {
-			return client.Runtime.ReleaseObjectGroup(ctx, runtime.NewReleaseObjectGroupArgs(group))
-		})
-		return group
-	})
-	return l
-}
+func NewLease(client *cdp.Client, own bool) *Lease { return &Lease{Client: client, own: own} }
 
-// Later adds a clean-up call for Close to send.
-func (l *Lease) Later(call func(context.Context) error) {
-	l.add(func(ctx context.Context) { wire.Undo(ctx, call) })
-}
-
-// Last adds a clean-up call that needs the lease's remote objects. Close sends it just
-// ahead of their release, and does not mind if it comes too late.
-func (l *Lease) Last(call func(context.Context) error) {
+// group names the remote objects that Close releases.
+func (l *Lease) group() string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.last = append(l.last, call)
+	if l.name == "" {
+		l.name = "controlprobe-" + rand.Text()
+	}
+	return l.name
 }
 
-// Borrow borrows a protocol domain until Close.
+// Later adds a clean-up call for Close to send, ahead of the release of the remote objects.
+func (l *Lease) Later(call func(context.Context) error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.later = append(l.later, call)
+}
+
+// Borrow borrows a protocol domain until Return or Close.
 func (l *Lease) Borrow(ctx context.Context, domain *wire.Domain) (*wire.Loan, error) {
 	loan, err := domain.Borrow(ctx, l.Client, l.own)
-	l.add(loan.Return)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.loans = append(l.loans, loan)
 	return loan, err
 }
 
-func (l *Lease) add(undo func(context.Context)) {
+// Return starts to give a domain back. Close waits for that.
+func (l *Lease) Return(ctx context.Context, loan *wire.Loan) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.undo = append(l.undo, undo)
+	if i := slices.Index(l.loans, loan); i >= 0 {
+		l.loans = slices.Delete(l.loans, i, i+1)
+		l.wg.Go(func() { loan.Return(ctx) })
+	}
 }
 
-// Close gives everything back, in one round trip. It does so even if ctx has ended,
-// and then waits for the browser only briefly.
+// Close gives everything back. It does so even if ctx has ended, and then waits for the
+// browser only briefly.
 func (l *Lease) Close(ctx context.Context) {
-	var wg sync.WaitGroup
-	defer wg.Wait()
 	l.mu.Lock()
-	undos, last := l.undo, l.last
-	l.undo, l.last = nil, nil
+	loans, calls, group := slices.Clone(l.loans), l.later, l.name
+	l.later, l.name = nil, ""
 	l.mu.Unlock()
-	for _, call := range last {
-		wait := wire.Ahead(ctx, call)
-		wg.Go(func() { _ = wait() })
+	for _, loan := range loans {
+		l.Return(ctx, loan)
 	}
-	for _, undo := range undos {
-		wg.Go(func() { undo(ctx) })
+	if group != "" {
+		calls = append(calls, func(ctx context.Context) error {
+			return l.Client.Runtime.ReleaseObjectGroup(ctx, runtime.NewReleaseObjectGroupArgs(group))
+		})
 	}
+	wire.Post(ctx, l.Client, calls)
+	l.wg.Wait()
 }

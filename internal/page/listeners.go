@@ -10,6 +10,7 @@ import (
 	"github.com/mafredri/cdp/protocol/domdebugger"
 	"github.com/mafredri/cdp/protocol/runtime"
 
+	"github.com/controlprobe/controlprobe/internal/script"
 	"github.com/controlprobe/controlprobe/internal/seen"
 	"github.com/controlprobe/controlprobe/internal/wire"
 )
@@ -26,29 +27,38 @@ func (l *Lease) listeners(ctx context.Context, handle runtime.RemoteObjectID) ([
 	return slices.DeleteFunc(reply.Listeners, func(l domdebugger.EventListener) bool { return l.BackendNodeID == nil }), nil
 }
 
-// pageListeners is listeners for a handle in the page's world, which take gives. That
-// handle must be in no group, or the browser would send each listener's source.
-func (l *Lease) pageListeners(ctx context.Context, take func(context.Context) (runtime.RemoteObjectID, error)) ([]domdebugger.EventListener, error) {
-	release := func(ctx context.Context, handle runtime.RemoteObjectID) error {
-		return l.Client.Runtime.ReleaseObject(ctx, runtime.NewReleaseObjectArgs(handle))
+// ungrouped takes a handle that is in no group, until Close. For a handle in a group, the
+// browser would send the source of each of the page's listeners.
+func (l *Lease) ungrouped(ctx context.Context, take func(context.Context) (runtime.RemoteObject, error)) (runtime.RemoteObject, error) {
+	release := func(ctx context.Context, object runtime.RemoteObject) error {
+		if object.ObjectID == nil {
+			return nil
+		}
+		return l.Client.Runtime.ReleaseObject(ctx, runtime.NewReleaseObjectArgs(*object.ObjectID))
 	}
-	handle, err := wire.Acquire(ctx, take, release)
-	if err != nil {
-		return nil, err
+	object, err := wire.Acquire(ctx, take, release)
+	if err == nil {
+		l.Later(func(ctx context.Context) error { return release(ctx, object) })
 	}
-	l.Later(func(ctx context.Context) error { return release(ctx, handle) })
-	return l.listeners(ctx, handle)
+	return object, err
 }
 
-// eventsHeard lists the events that the page listens for on a node.
-func (l *Lease) eventsHeard(ctx context.Context, node dom.BackendNodeID) (events []string, err error) {
-	listeners, err := l.pageListeners(ctx, func(ctx context.Context) (runtime.RemoteObjectID, error) {
-		object, err := l.resolve(ctx, dom.NewResolveNodeArgs().SetBackendNodeID(node))
-		return handleOf(object), err
+// focusedControl returns a handle, in the page's world, on the text control that has the focus
+// in the renderer's outermost document. It is empty if there is none, or the page has patched
+// the way to it.
+func (l *Lease) focusedControl(ctx context.Context) runtime.RemoteObjectID {
+	object, _ := l.ungrouped(ctx, func(ctx context.Context) (runtime.RemoteObject, error) {
+		return script.Peek(ctx, l.Client, focusedElement)
 	})
-	if errors.Is(err, wire.ErrNoNode) {
-		return nil, nil
+	if object.ClassName == nil || *object.ClassName != "HTMLInputElement" && *object.ClassName != "HTMLTextAreaElement" {
+		return ""
 	}
+	return handleOf(object)
+}
+
+// eventsHeard lists the events that the page listens for on an ungrouped handle of its world.
+func (l *Lease) eventsHeard(ctx context.Context, handle runtime.RemoteObjectID) (events []string, err error) {
+	listeners, err := l.listeners(ctx, handle)
 	for _, listener := range listeners {
 		events = append(events, listener.Type)
 	}
@@ -69,7 +79,7 @@ func markedNode(listeners []domdebugger.EventListener, mark string) dom.BackendN
 // NodeIDs returns the backend node id of each reference's first element, or 0 for one that has gone.
 func (d *Document) NodeIDs(ctx context.Context, refs ...seen.Ref) ([]dom.BackendNodeID, error) {
 	mark, nodes := newMark(), make([]dom.BackendNodeID, len(refs))
-	d.lease.Last(func(ctx context.Context) error { return d.world.Call(ctx, nil, "unmark") })
+	d.lease.Later(func(ctx context.Context) error { return d.world.Call(ctx, nil, "unmark") })
 	return nodes, wire.Each(ctx, len(refs), func(ctx context.Context, i int) error {
 		handle, err := d.handle(ctx, "mark", mark, refs[i])
 		if errors.Is(err, wire.ErrNoNode) {

@@ -1,5 +1,5 @@
 // Each function here is sent alone, so none may refer to another. They run in the
-// world of the caller's handle, which may be the page's own.
+// page's own world, or in that of the caller's handle, which may be the same.
 
 /**
  * Returns the node's document, and a node that leads to this one and holds nothing
@@ -30,4 +30,11 @@ export function setMark(type, on) {
   // Any function will do, as long as it is the same both times.
   this[on ? 'addEventListener' : 'removeEventListener'](type, /** @type {EventListener} */ (true.constructor));
   return on ? this : undefined;
+}
+
+/** The innermost focused element that is in no closed root. This too is run with side effects forbidden. */
+export function focusedElement() {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/controlprobe/controlprobe/internal/script"
 	"github.com/controlprobe/controlprobe/internal/seen"
 	"github.com/controlprobe/controlprobe/internal/wire"
-	"github.com/controlprobe/controlprobe/redact"
 )
 
 // Query is what a scan asks of each document.
@@ -23,6 +22,8 @@ type Query struct {
 	Searches [][]string `json:"searches"`
 	// Details is how many fields of a page get a detail. If it is 0, fields are not counted.
 	Details int `json:"details"`
+	// Examine, if set, has the first finder's matches examined too, which saves a round trip.
+	Examine *Options `json:"examine,omitempty"`
 }
 
 // Job is some work that will follow a scan.
@@ -50,10 +51,19 @@ func (d *Document) Prepare(ctx context.Context, jobs ...Job) error {
 
 // Job returns the job that is the scan itself.
 func (q Query) Job() Job {
-	if q.Details > 0 {
+	switch {
+	case q.Details > 0:
 		return "scanAndCount"
+	case q.Examine != nil:
+		return "scanAndExamine"
 	}
 	return "scan"
+}
+
+// args gives the data that each of the scan functions takes.
+func (q Query) args(named []int) []any {
+	q.Finders = append([]seen.Finder{}, q.Finders...)
+	return []any{q, append([]int{}, named...)}
 }
 
 // SyntaxError says that the page refused a finder's selector or expression.
@@ -71,21 +81,20 @@ func (d *Document) Scan(ctx context.Context, q Query, nodes map[int]runtime.Remo
 		}
 		roots = nil
 	}
-	q.Finders = append([]seen.Finder{}, q.Finders...)
-	named := append([]int{}, slices.Sorted(maps.Keys(nodes))...)
-	args := []any{struct {
-		Query
-		Rules redact.SensitiveRules `json:"rules"`
-	}{q, redact.Sensitive()}, named}
-	for _, finder := range named {
-		args = append(args, nodes[finder])
-	}
-	for _, root := range roots {
-		args = append(args, root)
-	}
-	items, err := d.items(ctx, string(q.Job()), args...)
-	if err != nil {
-		return seen.Summary{}, err
+	named := slices.Sorted(maps.Keys(nodes))
+	items := d.scanned
+	if d.scanned = nil; len(items) == 0 {
+		args := q.args(named)
+		for _, finder := range named {
+			args = append(args, nodes[finder])
+		}
+		for _, root := range roots {
+			args = append(args, root)
+		}
+		var err error
+		if items, err = d.items(ctx, string(q.Job()), args...); err != nil {
+			return seen.Summary{}, err
+		}
 	}
 
 	var result struct {
@@ -104,6 +113,7 @@ func (d *Document) Scan(ctx context.Context, q Query, nodes map[int]runtime.Remo
 	for _, finder := range named {
 		result.Found[finder].Resolved = true
 	}
+	var err error
 	result.Places, err = d.nameFrames(ctx, result.Places, items[2:])
 	return result.Summary, err
 }

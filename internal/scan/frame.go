@@ -1,10 +1,9 @@
 package scan
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
+	"sync"
 
 	protocol "github.com/mafredri/cdp/protocol/page"
 	"github.com/mafredri/cdp/protocol/runtime"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/controlprobe/controlprobe/internal/page"
 	"github.com/controlprobe/controlprobe/internal/seen"
-	"github.com/controlprobe/controlprobe/internal/wire"
 	"github.com/controlprobe/controlprobe/redact"
 )
 
@@ -20,6 +18,7 @@ import (
 type frame struct {
 	seen.Scan
 	document    *page.Document
+	world       runtime.ExecutionContextID
 	nodes       map[int]runtime.RemoteObjectID // for each finder that names a node here
 	catch       page.Catch                     // the latest
 	hasEnclosed bool                           // some of its hosts could not be asked in the open
@@ -55,37 +54,58 @@ func (r *reading) readRenderer(ctx context.Context, from renderer, parent seen.F
 	r.claim(listed)
 	defer r.handIn(from.Client, frames...)
 
-	h := &hunt{reading: r, from: from, frames: frames, questions: page.QuestionsFor(int(r.pool.Version.Load()), r.Finders)}
-	h.query = page.Query{Finders: r.Finders, Searches: [][]string{h.questions.Any, h.questions.Wanted}, Details: r.Details}
-	var counted tally
-	err := wire.All(ctx,
-		func(context.Context) error {
-			r.each(frames, func(f *frame) error { return r.readFrame(ctx, from, f, h.query) })
-			return nil
-		},
-		func(ctx context.Context) (err error) {
-			if err = from.dom.Enable(ctx); err == nil {
-				counted, err = h.countBoth(ctx)
-			}
-			return err
+	h := &hunt{reading: r, from: from, frames: frames, questions: r.questions()}
+	counting, cancel := context.WithDeadline(r.outer, r.deadline)
+	count := sync.OnceValues(func() (tally, error) { defer cancel(); return h.firstCount(counting, parent != "") })
+	go count() //nolint:errcheck // it is called again below
+	r.each(frames, func(f *frame) error { return r.readFrame(ctx, from, f) })
+
+	last, _ := residents.Get(frames[0].ID)
+	if r.Hopeful && parent == "" && last.isRootless && last.loader == frames[0].Identity.Loader && h.keepWalked().any == 0 {
+		r.result.IsConfirmed = sync.OnceValue(func() bool {
+			counted, err := count()
+			from.Return(r.outer, from.dom)
+			return err == nil && counted.any == 0
 		})
+		go r.result.IsConfirmed()
+		remember(frames, true)
+		return
+	}
+	defer context.AfterFunc(ctx, cancel)()
+	counted, err := count()
 	if err != nil {
 		r.each(frames, func(*frame) error { return err })
 	}
 	h.run(ctx, counted)
+	from.Return(r.outer, from.dom)
+	remember(frames, counted.any == 0)
 }
 
-func (r *reading) readFrame(ctx context.Context, from renderer, f *frame, q page.Query) error {
+func (r *reading) questions() page.Questions {
+	return page.QuestionsFor(int(r.pool.Version.Load()), r.Finders)
+}
+
+// queryFor returns what to ask of a frame.
+func (r *reading) queryFor(f *frame) page.Query {
+	questions := r.questions()
+	q := page.Query{Finders: r.Finders, Searches: [][]string{questions.Any, questions.Wanted}, Details: r.Details}
+	if f.Parent == "" {
+		q.Examine = r.Examine
+	}
+	return q
+}
+
+func (r *reading) readFrame(ctx context.Context, from renderer, f *frame) error {
 	if err := r.hold(ctx, from, f); err != nil || f.Initial && f.document.Blank {
 		return err
 	}
 	// Most child frames have no later job, and the top one saves a round trip by getting all at once.
 	if f.Parent == "" {
-		if err := f.document.Prepare(ctx, append(slices.Clip(r.Jobs), q.Job())...); err != nil {
+		if err := f.document.Prepare(ctx, append(slices.Clip(r.Jobs), r.queryFor(f).Job())...); err != nil {
 			return err
 		}
 	}
-	return r.walk(ctx, f, q, nil)
+	return r.walk(ctx, f, nil)
 }
 
 // each works on the frames that have not failed. An error fails only its own frame.
@@ -103,70 +123,9 @@ func (r *reading) each(frames []*frame, work func(*frame) error) {
 	_ = group.Wait()
 }
 
-// hold takes hold of a frame's document, and of the nodes that finders name in it.
-func (r *reading) hold(ctx context.Context, from renderer, f *frame) error {
-	holdIn := func(ctx context.Context, world runtime.ExecutionContextID) error {
-		return wire.All(ctx,
-			func(ctx context.Context) (err error) {
-				f.document, err = from.Hold(ctx, f.Identity.Loader, world)
-				return err
-			},
-			func(ctx context.Context) (err error) { f.nodes, err = r.resolveNodes(ctx, from, f, world); return err })
-	}
-	var guess runtime.ExecutionContextID
-	if f.ID == f.Process {
-		guess = from.world
-	}
-	// The guess was asked for beside the frame tree. Had the process changed between
-	// the two, it could name the page's own world, so a second answer must bear it out.
-	var world runtime.ExecutionContextID
-	var held error
-	err := wire.All(ctx,
-		func(ctx context.Context) (err error) { world, err = from.World(ctx, f.ID); return err },
-		func(ctx context.Context) error {
-			if guess != 0 {
-				held = holdIn(ctx, guess)
-			}
-			return nil
-		})
-	if err == nil && world != guess {
-		held = holdIn(ctx, world)
-	}
-	if err = cmp.Or(err, held); err != nil {
-		f.document = nil
-		return err
-	}
-	if f.Identity.Document = f.document.Node; !f.Initial || !f.document.Blank {
-		f.Address = f.document.Origin
-	}
-	r.meet(f.document.Below)
-	return nil
-}
-
-func (r *reading) resolveNodes(ctx context.Context, from renderer, f *frame, world runtime.ExecutionContextID) (map[int]runtime.RemoteObjectID, error) {
-	nodes := map[int]runtime.RemoteObjectID{}
-	for i, finder := range r.Finders {
-		if finder.Frame != f.ID && from.Client != r.client {
-			continue
-		}
-		node, err := r.nodeFor(finder, f.Scan, len(from.tree.ChildFrames) == 0)
-		if err != nil {
-			return nil, err
-		} else if node == 0 {
-			continue
-		}
-		if handle, err := from.Resolve(ctx, world, node); err == nil {
-			nodes[i] = handle
-		} else if !errors.Is(err, wire.ErrNoNode) {
-			return nil, err
-		}
-	}
-	return nodes, nil
-}
-
 // walk scans a held document, and starts on the frames that it shows.
-func (r *reading) walk(ctx context.Context, f *frame, q page.Query, roots []runtime.RemoteObjectID) error {
-	summary, err := f.document.Scan(ctx, q, f.nodes, roots)
+func (r *reading) walk(ctx context.Context, f *frame, roots []runtime.RemoteObjectID) error {
+	summary, err := f.document.Scan(ctx, r.queryFor(f), f.nodes, roots)
 	if err != nil {
 		return err
 	}
@@ -182,6 +141,8 @@ func (r *reading) walk(ctx context.Context, f *frame, q page.Query, roots []runt
 	for i, found := range summary.Found {
 		if found.Count > 0 && !r.Finders[i].Focus {
 			r.match()
+			// The code travels while other frames are read. If it fails to, each job sends its own.
+			go f.document.Prepare(r.outer, r.Jobs...) //nolint:errcheck // see above
 		}
 	}
 	return nil

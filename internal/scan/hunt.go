@@ -28,19 +28,43 @@ type hunt struct {
 	from      renderer
 	frames    []*frame
 	questions page.Questions
-	query     page.Query
 }
 
 // tally answers the questions Any and Wanted.
 type tally struct{ any, wanted int }
 
+// unasked stands for the answer to a question that was not put.
+const unasked = -1
+
 func (t tally) minus(u tally) tally { return tally{t.any - u.any, t.wanted - u.wanted} }
+
+// firstCount is the browser's count beside the first walk. Most pages have no shadow root,
+// so it asks about wanted elements only if a later round trip would hold up other frames.
+// Otherwise any missing element is taken for a wanted one, until the next count.
+func (h *hunt) firstCount(ctx context.Context, both bool) (tally, error) {
+	if both {
+		return h.countBoth(ctx)
+	}
+	counts, err := h.count(ctx, h.questions.Any)
+	if err != nil {
+		return tally{}, err
+	}
+	return tally{counts[0], unasked}, nil
+}
+
+// keepWalked drops the frames that have no walk, and sums the tallies of the rest.
+func (h *hunt) keepWalked() tally {
+	h.frames = slices.DeleteFunc(slices.Clone(h.frames), func(f *frame) bool { return !f.isWalked() })
+	return h.tallied()
+}
 
 // run takes the browser's count from the time of the first walk. It leaves the frames
 // with every root that can be reached entered, and their counts settled.
 func (h *hunt) run(ctx context.Context, counted tally) {
-	h.frames = slices.DeleteFunc(slices.Clone(h.frames), func(f *frame) bool { return !f.isWalked() })
-	missing := counted.minus(h.tallied())
+	missing := counted.minus(h.keepWalked())
+	if counted.wanted == unasked {
+		missing.wanted = missing.any
+	}
 	if counted.any == 0 || len(h.frames) == 0 {
 		h.askTree(ctx)
 		return
@@ -149,13 +173,13 @@ func (h *hunt) narrow(ctx context.Context, f *frame) error {
 // enter walks a frame again with the roots that were caught, or else only tallies it.
 func (h *hunt) enter(ctx context.Context, f *frame) error {
 	if len(f.catch.Roots) == 0 {
-		tallies, err := f.document.Tally(ctx, h.query.Searches)
+		tallies, err := f.document.Tally(ctx, [][]string{h.questions.Any, h.questions.Wanted})
 		if err == nil {
 			f.Tallies = tallies
 		}
 		return err
 	}
-	return h.walk(ctx, f, h.query, f.catch.Roots)
+	return h.walk(ctx, f, f.catch.Roots)
 }
 
 // isCertain reports whether every possible host has answered.
@@ -182,7 +206,7 @@ func (h *hunt) recordMissing(ctx context.Context, wanted int) {
 
 // recount has the browser count again, between a tally that was taken and a new one.
 func (h *hunt) recount(ctx context.Context, before tally) (tally, error) {
-	missing, err := h.excess(ctx, h.query.Searches, []int{before.any, before.wanted})
+	missing, err := h.excess(ctx, [][]string{h.questions.Any, h.questions.Wanted}, []int{before.any, before.wanted})
 	if err != nil {
 		return tally{}, err
 	}
@@ -228,7 +252,7 @@ func (h *hunt) tallied() (sum tally) {
 }
 
 func (h *hunt) countBoth(ctx context.Context) (tally, error) {
-	counts, err := h.count(ctx, h.query.Searches...)
+	counts, err := h.count(ctx, h.questions.Any, h.questions.Wanted)
 	if err != nil {
 		return tally{}, err
 	}

@@ -24,6 +24,7 @@ const maxSessions = 128
 type reading struct {
 	*Tab
 	Query
+	outer           context.Context // outlasts the scan
 	ctx             context.Context // outlasts deadline
 	abort           context.CancelCauseFunc
 	start, deadline time.Time
@@ -42,17 +43,18 @@ type reading struct {
 	result   Result
 }
 
-func (t *Tab) read(ctx context.Context, deadline time.Time, q Query) (Result, error) {
-	ctx, abort := context.WithCancelCause(ctx)
+func (t *Tab) read(outer context.Context, deadline time.Time, q Query) (Result, error) {
+	ctx, abort := context.WithCancelCause(outer)
 	defer abort(nil)
-	r := &reading{Tab: t, Query: q, ctx: ctx, abort: abort, start: time.Now(), deadline: deadline, matched: make(chan struct{}),
+	r := &reading{Tab: t, Query: q, outer: outer, ctx: ctx, abort: abort, start: time.Now(), deadline: deadline, matched: make(chan struct{}),
 		parents: map[seen.FrameID]seen.FrameID{}, claimed: map[seen.FrameID]bool{}, scans: map[seen.FrameID]seen.Scan{},
-		result: Result{Documents: map[seen.FrameID]*page.Document{}, Clients: map[seen.FrameID]*cdp.Client{}}}
+		result: Result{Documents: map[seen.FrameID]*page.Document{}, Clients: map[seen.FrameID]*cdp.Client{}, IsConfirmed: func() bool { return true }}}
 	r.match = sync.OnceFunc(func() { close(r.matched) })
 	r.Needed = slices.Clone(q.Needed)
 	r.readTop()
 	r.wg.Wait()
 	if err := context.Cause(ctx); endsCall(err) {
+		r.result.IsConfirmed()
 		return Result{}, err
 	}
 

@@ -36,6 +36,8 @@ type renderer struct {
 	dom  *wire.Loan
 	// world is likely to be the outermost frame's. It is 0 if there was no guess.
 	world runtime.ExecutionContextID
+	// resumed waits for the outermost frame's document, if that is the one that was read last time.
+	resumed func() *frame
 }
 
 // readTop reads the top frame's renderer. If that stays silent, it looks for the
@@ -54,7 +56,10 @@ func (r *reading) readTop() {
 	late := time.AfterFunc(r.deadline.Sub(r.start)*3/5, func() { defer r.wg.Done(); lookPast() })
 
 	var top renderer
+	resumed := r.resume(ctx, r.client, seen.Scan{ID: known})
+	defer func() { cancel(); resumed() }()
 	err := wire.All(ctx, r.checkBrowser, func(ctx context.Context) (err error) { top, err = r.greet(ctx, r.client, known); return err })
+	top.resumed = resumed
 	if late.Stop() {
 		r.wg.Done()
 	}
@@ -95,7 +100,10 @@ func (r *reading) readRemote(root seen.Scan) {
 	}
 	var remote renderer
 	if err == nil {
+		resumed := r.resume(ctx, client, root)
+		defer func() { cancel(); resumed() }()
 		remote, err = r.greet(silent, client, root.ID)
+		remote.resumed = resumed
 	}
 	if answered(nil); err == nil {
 		r.readRenderer(ctx, remote, root.Parent)
@@ -158,11 +166,11 @@ func (r *reading) greet(ctx context.Context, client *cdp.Client, root seen.Frame
 			return wire.Do(ctx, func(ctx context.Context) (err error) { reply, err = client.Page.GetFrameTree(ctx); return err })
 		},
 		func(ctx context.Context) error {
-			got.dom, _ = got.Borrow(ctx, wire.DOM) // Enable tries again
+			got.dom, _ = got.Borrow(ctx, wire.DOM) // Use tries again
 			return nil
 		},
 		func(ctx context.Context) error {
-			if root != "" {
+			if _, isResident := residents.Get(root); root != "" && !isResident {
 				got.world, _ = got.World(ctx, root) // only a guess
 			}
 			return nil

@@ -41,6 +41,12 @@ type Query struct {
 	// Hasty gives up on a silent renderer, unless it is needed, once there is a match.
 	Hasty bool
 
+	// Examine, if set, has the top frame examine the first finder's matches as it is scanned.
+	Examine *page.Options
+	// Hopeful lets the scan return before it has made sure that a top document which had no
+	// shadow root last time has no closed one now: see Result.IsConfirmed.
+	Hopeful bool
+
 	// OnFailure, if set, is told of each frame that fails.
 	OnFailure func()
 }
@@ -52,6 +58,8 @@ type Result struct {
 	Documents map[seen.FrameID]*page.Document
 	// Clients has a client on each renderer that answered, by Scan.Process.
 	Clients map[seen.FrameID]*cdp.Client
+	// IsConfirmed waits for what a hopeful scan left open. If it reports false, the result is of no use.
+	IsConfirmed func() bool
 }
 
 // Tab is one call's use of the page that a client is on.

@@ -91,6 +91,16 @@ func Handle(ctx context.Context, c *cdp.Client, call *runtime.CallFunctionOnArgs
 	return *object.ObjectID, nil
 }
 
+// Peek runs f in the page's own world of the client's outermost frame, with side effects
+// forbidden, and gives its result in no group.
+func Peek(ctx context.Context, c *cdp.Client, f Function) (runtime.RemoteObject, error) {
+	reply, err := wire.Call(ctx, c.Runtime.Evaluate, runtime.NewEvaluateArgs("("+f.source+")()").SetSilent(true).SetThrowOnSideEffect(true))
+	if err != nil {
+		return runtime.RemoteObject{}, err
+	}
+	return reply.Result, nil // an exception is an object too, and must be released
+}
+
 // Item is one element of an array that a function returned.
 type Item struct {
 	Node   Node
@@ -121,7 +131,14 @@ func Items(ctx context.Context, c *cdp.Client, call *runtime.CallFunctionOnArgs,
 		return "", nil, wire.ErrProtocol
 	}
 	items := make([]Item, len(raw))
+	values := map[int]json.RawMessage{}
 	for i, r := range raw {
+		// An object that comes twice has its value only the first time.
+		if ref := r.WeakLocalObjectReference; ref != nil && r.Value == nil {
+			r.Value = values[*ref]
+		} else if ref != nil {
+			values[*ref] = r.Value
+		}
 		switch r.Type {
 		case "node":
 			err = json.Unmarshal(r.Value, &items[i].Node)

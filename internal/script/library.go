@@ -155,6 +155,8 @@ func codeLines(source string) (lines []string, err error) {
 				return nil, fmt.Errorf("line %d: code follows a comment", i+1)
 			}
 		case line == "", strings.HasPrefix(line, "//"):
+		case strings.ContainsAny(line, standIns):
+			return nil, fmt.Errorf("line %d: write any of %s as an escape", i+1, standIns)
 		case strings.Count(line, "`")%2 == 1, strings.HasSuffix(line, `\`):
 			return nil, fmt.Errorf("line %d: a string spans lines", i+1)
 		case strings.Contains(line, " /*") && !strings.Contains(line, "*/"):

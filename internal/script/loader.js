@@ -16,15 +16,17 @@
  * Takes one piece of the library's source. Pieces come in any order, and the
  * last to come installs it. An isolated world may eval under any page policy.
  * @this {Held}
- * @param {[key: string, parcel: number, index: number, total: number, piece: string]} call
+ * @param {[key: string, owner: string, parcel: number, index: number, total: number, piece: string]} call
  */
-export function putCode([key, parcel, index, total, piece]) {
+export function putCode([key, owner, parcel, index, total, piece]) {
   const pieces = (this.parcels[parcel] ??= []);
   pieces[index] = piece;
   if (Object.keys(pieces).length < total) return;
   const name = Symbol.for(key);
-  if (!(name in globalThis)) Reflect.set(globalThis, name, { modules: [], exports: {} });
-  new Function('library', `'use strict';${pieces.join('')}`)(Reflect.get(globalThis, name));
+  if (!(name in globalThis)) Reflect.set(globalThis, name, { owner, modules: [], exports: {} });
+  // See cheapen in world.go.
+  const source = pieces.join('').replace(/[\xab\xbb\xa7\xb6\xac\xa8]/g, (standIn) => '<>&\n\\"'['\xab\xbb\xa7\xb6\xac\xa8'.indexOf(standIn)]);
+  new Function('library', `'use strict';${source}`)(Reflect.get(globalThis, name));
 }
 
 /**

@@ -65,6 +65,7 @@ func TestLoadRefusesWhatItCannotHandle(t *testing.T) {
 		"line 2: a string spans lines": {"\nconst a = `x\n// y`;"},
 		"code follows a comment":       {"/* a */ const a = 1;"},
 		"a comment starts after code":  {"const a = 1; /* b\n// */"},
+		"as an escape":                 {"const a = '§';"},
 		"a comment never ends":         {"/* a"},
 	} {
 		if _, err := load(sources...); err == nil || !strings.Contains(err.Error(), want) {

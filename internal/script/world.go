@@ -23,6 +23,11 @@ var (
 	dispatch = Standalone(loader, "dispatch")
 )
 
+// cheapen swaps the characters that escaping makes long for others, and putCode swaps them back.
+var cheapen = strings.NewReplacer("<", "«", ">", "»", "&", "§", "\n", "¶", `\`, "¬", `"`, "¨")
+
+const standIns = "«»§¶¬¨"
+
 // MaxHandles is how many remote objects one call may take.
 const MaxHandles = 24
 
@@ -32,6 +37,7 @@ type World struct {
 	library *Library
 	client  *cdp.Client
 	held    runtime.RemoteObjectID
+	owner   string
 	parcels atomic.Int64
 
 	mu   sync.Mutex
@@ -40,9 +46,9 @@ type World struct {
 
 // In returns the library in the world of held, which is a Held of loader.js. Every
 // call goes through that handle, so none can reach another document. installed
-// lists the modules that the world has already.
-func (l *Library) In(client *cdp.Client, held runtime.RemoteObjectID, installed []string) *World {
-	return &World{library: l, client: client, held: held, have: installed}
+// lists the modules that the world has already. owner is a secret that names the document.
+func (l *Library) In(client *cdp.Client, held runtime.RemoteObjectID, owner string, installed []string) *World {
+	return &World{library: l, client: client, held: held, owner: owner, have: installed}
 }
 
 // Install sends what the named functions need, unless it is there.
@@ -59,9 +65,9 @@ func (w *World) Install(ctx context.Context, functions ...string) error {
 	if source == "" {
 		return nil
 	}
-	pieces, parcel := split(source), w.parcels.Add(1)
+	pieces, parcel := split(cheapen.Replace(source)), w.parcels.Add(1)
 	err := wire.Each(ctx, len(pieces), func(ctx context.Context, i int) error {
-		return Value(ctx, w.client, putCode.On(w.held, []any{w.library.key, parcel, i, len(pieces), pieces[i]}), nil)
+		return Value(ctx, w.client, putCode.On(w.held, []any{w.library.key, w.owner, parcel, i, len(pieces), pieces[i]}), nil)
 	})
 	if err == nil {
 		w.have = have
@@ -104,20 +110,29 @@ func (w *World) prepare(ctx context.Context, name string, asJSON bool, args []an
 			data = append(data, arg)
 		}
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(data) != nil {
-		return nil, wire.ErrProtocol // a number from the page that is not finite
+	text, err := Encode(data...)
+	if err != nil {
+		return nil, err
 	}
-	pieces, parcel := split(text.String()), w.parcels.Add(1)
+	pieces, parcel := split(text), w.parcels.Add(1)
 	if WireSize(pieces[len(pieces)-1])+len(handles)*handleSize > PieceSize {
 		pieces = append(pieces, "")
 	}
 	last := len(pieces) - 1
-	err := wire.Each(ctx, last, func(ctx context.Context, i int) error {
+	err = wire.Each(ctx, last, func(ctx context.Context, i int) error {
 		return Value(ctx, w.client, putData.On(w.held, []any{parcel, i, pieces[i]}), nil)
 	})
 	// The browser compiles each argument as a script, so the data goes as one.
 	return dispatch.On(w.held, append([]any{[]any{w.library.key, name, asJSON, parcel, pieces[last]}}, handles...)...), err
+}
+
+// Encode gives the arguments of a function as the text that its caller in the page parses.
+func Encode(args ...any) (string, error) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if encoder.Encode(append([]any{}, args...)) != nil {
+		return "", wire.ErrProtocol // a number from the page that is not finite
+	}
+	return text.String(), nil
 }

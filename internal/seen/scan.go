@@ -66,6 +66,8 @@ type Summary struct {
 	HasFocus     bool
 	// Tallies are script's answers to the questions that the browser is asked about closed roots.
 	Tallies []int
+	// Examined is the first finder's matches, if the scan was asked to examine them too.
+	Examined *Examination
 	// Inventory is zero unless the call counts fields.
 	Inventory Inventory
 }
@@ -100,6 +102,7 @@ type Place struct {
 	Inert   bool
 	Loads   bool // it names a document to load
 	Lazy    bool
+	Skipped bool // it is in a section that the browser has not laid out
 }
 
 // Inventory is the result of inventoryOf in js/scan/count.js.

@@ -2,8 +2,13 @@ package wire
 
 import (
 	"context"
+	"reflect"
+	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/mafredri/cdp"
+	"github.com/mafredri/cdp/protocol/runtime"
 )
 
 // Ahead starts a call, and returns once its request has most likely been written. A call
@@ -11,12 +16,8 @@ import (
 // order, so the follower must notice if it came first, and wait and try again.
 func Ahead(ctx context.Context, method func(context.Context) error) (wait func() error) {
 	const longest = time.Millisecond
-	written, done := make(chan struct{}), make(chan struct{})
 	var err error
-	go func() {
-		defer close(done)
-		err = Do(ctx, func(ctx context.Context) error { return method(&writeWatcher{Context: ctx, written: written}) })
-	}()
+	written, done := watch(method, func(method func(context.Context) error) { err = Do(ctx, method) })
 	select {
 	case <-written:
 	case <-done:
@@ -25,17 +26,59 @@ func Ahead(ctx context.Context, method func(context.Context) error) (wait func()
 	return func() error { <-done; return err }
 }
 
+// Post sends clean-up calls in order, each as Undo does. On cdp's own client it returns
+// once they are written, since whatever the caller sends next comes after them. A driver
+// promises no order, so there it waits for the replies.
+func Post(ctx context.Context, client *cdp.Client, calls []func(context.Context) error) {
+	const patience = 500 * time.Millisecond
+	var replies []<-chan struct{}
+	isOwn := reflect.TypeOf(client.Runtime) == reflect.TypeOf(runtime.NewClient(nil))
+	for _, call := range calls {
+		written, done := watch(call, func(call func(context.Context) error) {
+			if !isOwn {
+				Undo(ctx, call)
+				return
+			}
+			unhurried, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+			defer cancel()
+			Undo(unhurried, call)
+		})
+		if !isOwn {
+			replies = append(replies, done)
+		}
+		select {
+		case <-written:
+		case <-done:
+		case <-time.After(writeTime):
+		}
+	}
+	for _, done := range replies {
+		<-done
+	}
+}
+
+// watch has run make a call, and tells when its first request is written and when run has returned.
+func watch(method func(context.Context) error, run func(func(context.Context) error)) (written, done <-chan struct{}) {
+	wrote, returned := make(chan struct{}), make(chan struct{})
+	tell := sync.OnceFunc(func() { close(wrote) })
+	go func() {
+		defer close(returned)
+		run(func(ctx context.Context) error { return method(&writeWatcher{Context: ctx, tell: tell}) })
+	}()
+	return wrote, returned
+}
+
 // writeWatcher notices rpcc's progress, which it does not report. rpcc asks for Done
 // once as it starts to write a request, and again when it has.
 type writeWatcher struct {
 	context.Context
-	asked   atomic.Int32
-	written chan struct{}
+	asked atomic.Int32
+	tell  func()
 }
 
 func (w *writeWatcher) Done() <-chan struct{} {
 	if w.asked.Add(1) == 2 {
-		close(w.written)
+		w.tell()
 	}
 	return w.Context.Done()
 }

@@ -122,11 +122,22 @@ func (l *Loan) Enable(ctx context.Context) error {
 	})
 }
 
-// Use makes a call that needs the domain on. If another user of the session has turned
-// it off, it is turned on again and the call is repeated.
+// Use makes a call that needs the domain on, in the same round trip as turning it on. If
+// the call came first, or another user of the session has turned the domain off, it is
+// turned on again and the call is repeated.
 func (l *Loan) Use(ctx context.Context, call func() error) error {
 	const maxRepeats = 5
-	err := call()
+	enabled := func() error { return nil }
+	err := l.inTurn(ctx, func() (err error) {
+		if err = l.test(ctx, false); err == nil && !l.on {
+			l.on, l.touched, enabled = true, true, Ahead(ctx, l.bind(l.domain.enable))
+		}
+		return err
+	})
+	if err == nil {
+		err = call()
+	}
+	_ = enabled() // if that failed, so has the call
 	for i := 0; i < maxRepeats && errors.Is(err, ErrOff); i++ {
 		if err = l.inTurn(ctx, func() error {
 			l.revived = !l.shared

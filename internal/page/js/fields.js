@@ -2,11 +2,6 @@
 
 import { attribute, get, matches } from './dom.js';
 
-/**
- * redact.SensitiveRules.
- * @typedef {{inputTypes: string[], tokens: string[], tokenPrefixes: string[], maskProperty: string}} Rules
- */
-
 // Go reads these two lists as well, to count the fields that script cannot see.
 export const TEXTLESS_TYPES = ['hidden', 'checkbox', 'radio', 'range', 'color', 'file', 'button', 'submit', 'reset', 'image'];
 export const FIELD_ROLES = ['textbox', 'searchbox', 'combobox', 'spinbutton'];
@@ -81,17 +76,19 @@ export function takesText(element) {
   return getComputedStyle(element).getPropertyValue('-webkit-user-modify').startsWith('read-write');
 }
 
-/**
- * @param {Element} element
- * @param {Rules} rules
- */
-export function isSensitive(element, rules) {
-  if (element instanceof HTMLInputElement && rules.inputTypes.includes(element.type)) return true;
-  const secret = (/** @type {string} */ token) =>
-    rules.tokens.includes(token) || rules.tokenPrefixes.some((prefix) => token.startsWith(prefix));
+// What makes a field sensitive. A test holds these to redact.Sensitive.
+export const SENSITIVE_TYPES = ['password'];
+export const SENSITIVE_TOKENS = ['current-password', 'new-password', 'one-time-code'];
+export const SENSITIVE_PREFIXES = ['cc-'];
+export const MASK_PROPERTIES = ['-webkit-text-security'];
+
+/** @param {Element} element */
+export function isSensitive(element) {
+  if (element instanceof HTMLInputElement && SENSITIVE_TYPES.includes(element.type)) return true;
+  const secret = (/** @type {string} */ token) => SENSITIVE_TOKENS.includes(token) || SENSITIVE_PREFIXES.some((prefix) => token.startsWith(prefix));
   if (tokensOf(element, 'autocomplete').some(secret)) return true;
   // An unslotted element has no computed style.
-  const mask = getComputedStyle(element).getPropertyValue(rules.maskProperty) ||
-    (element instanceof HTMLElement && get(element, 'style').getPropertyValue(rules.maskProperty));
+  const mask = getComputedStyle(element).getPropertyValue(MASK_PROPERTIES[0]) ||
+    (element instanceof HTMLElement && get(element, 'style').getPropertyValue(MASK_PROPERTIES[0]));
   return Boolean(mask) && mask !== 'none';
 }

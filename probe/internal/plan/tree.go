@@ -167,6 +167,9 @@ func (f *Frame) IsWhole() bool { return f.IsRead() && !f.Loading && !f.Unsure &&
 // tree then ignores all that is in it.
 func (f *Frame) IsInert() bool { return f.Place != nil && (f.Place.Inert || f.Above.IsInert()) }
 
+// IsUnlaid reports whether a document above has not laid the frame out.
+func (f *Frame) IsUnlaid() bool { return f.Place != nil && (f.Place.Skipped || f.Above.IsUnlaid()) }
+
 // Scrolls reports whether the frame's element lets a person scroll it.
 func (f *Frame) Scrolls() bool { return f.Place == nil || f.Place.Scrolls }
 

@@ -133,7 +133,7 @@ export function describeCover(walk, hit, chain) {
   const dialog = declared(DIALOG) ?? (isBackdrop ? frontmost(walk, chain, DIALOG) : undefined);
   const menu = around.find((element) => matches(element, MENU)) ?? (isBackdrop ? frontmost(walk, chain, MENU) : !isBar(layer) ? declared(MENU) : undefined);
   const element = dialog ?? menu ?? (isBackdrop ? panelOn(layer, chain) : undefined) ?? layer;
-  const kinds = { busy: isBusy(element) || around.some((part) => matches(part, BUSY)), dialog, menu, veil: isVeil, bar: around.some(isBar), other: true };
+  const kinds = { busy: isBusy(element) || (!dialog && around.some((part) => matches(part, BUSY))), dialog, menu, veil: isVeil, bar: around.some(isBar), other: true };
   // A cover that fades or slides is on its way in or out.
   const BRIEF = 2000;
   const leaving = [element, ...around].some((part) => runningEffects(part).some((effect) => timeLeft(effect) < BRIEF));

@@ -50,7 +50,7 @@ export function describe(state, refs, options) {
     if (!seen || seen.sensitive) return null;
     const chain = chainOf(element);
     const has = (/** @type {string[]} */ ...names) => names.some((name) => attribute(element, name));
-    const [left, top, right, bottom] = 'not_rendered' in seen.findings || mustNotMeasure(state, chain) ? [0, 0, 0, 0] : boundsOf(element);
+    const [left, top, right, bottom] = options.skipped || 'not_rendered' in seen.findings || mustNotMeasure(state, chain) ? [0, 0, 0, 0] : boundsOf(element);
     const { role, exposed } = exposureOf(element);
     const markup = {
       tag: tagOf(element),

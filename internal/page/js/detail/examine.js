@@ -2,6 +2,7 @@
 
 import { chainOf, isRendered, matches } from '../dom.js';
 import { takesText } from '../fields.js';
+import { scanWith } from '../scan/scan.js';
 import { elementsOf, referTo, referToSearch } from '../state.js';
 import { isBehindModal } from '../states.js';
 import { observe } from './observe.js';
@@ -80,4 +81,15 @@ export function examine(state, ref, options) {
  */
 export function examineAll(state, options) {
   return observeCandidates(state, () => [...state.walk.fields, ...state.walk.owners], options);
+}
+
+/**
+ * Does what scan does, and examines the first finder's matches too.
+ * @param {State} state
+ * @param {import('../scan/scan.js').Query} asked
+ * @param {number[]} named
+ * @param {Node[]} nodes
+ */
+export function scanAndExamine(state, asked, named, ...nodes) {
+  return scanWith(state, asked, named, nodes, (_, [ref]) => ({ examined: asked.examine && examine(state, ref, asked.examine) }));
 }

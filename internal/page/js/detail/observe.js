@@ -63,9 +63,9 @@ export function observe(state, element, options) {
   const chain = chainOf(element);
   const own = fieldFindings(chain);
   const shared = sharedFindings(state, chain);
-  const sensitive = isSensitive(element, state.query.rules);
+  const sensitive = isSensitive(element);
   // A wrapper with display:contents has no box to be right or wrong.
-  if (shared.not_rendered >= 0 || (own.not_editable >= 0 && getComputedStyle(element).display === 'contents')) {
+  if (options.skipped || shared.not_rendered >= 0 || (own.not_editable >= 0 && getComputedStyle(element).display === 'contents')) {
     return { sensitive, ...observation(state, chain, { ...own, ...shared }, { sight: NOWHERE, depths: {} }) };
   }
   const skipped = skippedAt(chain);
@@ -102,7 +102,7 @@ export function carry(state, ref, sights, options) {
   if (!owner) return null;
   const chain = chainOf(owner);
   const shared = sharedFindings(state, chain);
-  if (shared.not_rendered >= 0) return sights.map(() => observation(state, chain, shared, { sight: NOWHERE, depths: {} }));
+  if (options.skipped || shared.not_rendered >= 0) return sights.map(() => observation(state, chain, shared, { sight: NOWHERE, depths: {} }));
   const depths = { ...shared, ...drawnFindings(chain) };
   const skipped = skippedAt(chain);
   if (skipped >= 0) return sights.map(() => ({ skipped: true, ...observation(state, chain, depths, skippedFindings(chain, skipped, options, shared)) }));

@@ -49,7 +49,7 @@ export function outline(state, scope, most) {
       const own = kind ? fieldFindings(chain) : {};
       const findings = Object.fromEntries(Object.entries({ ...own, ...sharedFindings(state, chain) }).filter(([, depth]) => depth >= 0));
       const required = matches(element, ':required') || isTrue(element, 'aria-required');
-      const sensitive = fields.has(element) && isSensitive(element, state.query.rules);
+      const sensitive = fields.has(element) && isSensitive(element);
       items.push(kind ? { kind, findings, required, sensitive, takesText: isTextControl(element) || kind === 'editor' } : { frame: referTo(state, element), findings });
     }
     for (const parent of [shadowOf(element), element]) {

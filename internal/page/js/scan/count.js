@@ -26,7 +26,7 @@ function shortlist(state, relate) {
     if (!link) return [];
     const entry = { ...link, rendered: isRendered(field), focused: field === active };
     const rank = `${entry.relation}${entry.matched}${entry.rendered}${entry.focused}`;
-    if (taken[rank] >= state.query.details || isSensitive(field, state.query.rules)) return [];
+    if (taken[rank] >= state.query.details || isSensitive(field)) return [];
     taken[rank] = (taken[rank] ?? 0) + 1;
     return [{ ...entry, order, ref: referTo(state, field) }];
   });
@@ -63,7 +63,7 @@ export function inventoryOf(state, found) {
   const exposureOf = exposer(state);
   const inventory = { inputs: 0, other: 0, sensitive: 0, needsTree: state.walk.unsure.some((element) => !state.tree.roles.has(element) && mayBeField(element)) };
   for (const field of state.walk.fields) {
-    if (isSensitive(field, state.query.rules)) {
+    if (isSensitive(field)) {
       inventory.sensitive++;
       continue;
     }

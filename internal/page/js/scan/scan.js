@@ -11,7 +11,7 @@ import { mayHost, nodesAt, walkDocument } from './walk.js';
  *
  * @typedef {object} Query See page.Query.
  * @property {{css?: string, xpath?: string, focus?: boolean}[]} finders
- * @property {import('../fields.js').Rules} rules
+ * @property {import('../detail/examine.js').Options} [examine]
  * @property {string[][]} searches For tally.
  * @property {number} details How many fields of a page get a detail.
  */
@@ -43,7 +43,7 @@ function isValid({ css, xpath }) {
 export function foundAt(state, ref) {
   const elements = elementsOf(state, ref);
   const [first] = elements;
-  return { ref, count: elements.length, sensitive: first && isSensitive(first, state.query.rules), isField: state.walk.fields.includes(first) };
+  return { ref, count: elements.length, sensitive: first && isSensitive(first), isField: state.walk.fields.includes(first) };
 }
 
 /**
@@ -65,6 +65,7 @@ function placeOf(state, owner, order) {
     scrolls: !/^(no|noscroll|off)$/i.test(attribute(owner, 'scrolling') ?? ''),
     inert: isRendered(owner) && (inertAt(chain) >= 0 || isBehindModal(state.walk, chain)),
     loads: attribute(owner, 'srcdoc') !== null || !/^\s*(javascript:|about:|$)/i.test(address),
+    skipped: !isShown(owner) && isRendered(owner),
     lazy: attribute(owner, 'loading')?.toLowerCase() === 'lazy',
   };
 }

@@ -105,7 +105,7 @@ export function witnesses(state, answers) {
   const urgent = new Set([activeElement(), ...walk.matches.map((list) => list.at(0))]);
   for (const field of walk.fields.toSorted((a, b) => Number(urgent.has(b)) - Number(urgent.has(a)))) {
     const { custom } = exposureOf(field);
-    if (!custom || tree.asked.has(custom) || witnessOf.get(custom) || isSensitive(field, state.query.rules)) continue;
+    if (!custom || tree.asked.has(custom) || witnessOf.get(custom) || isSensitive(field)) continue;
     // Hiding is inherited, so anything inside the custom element will do.
     const chain = chainOf(field);
     const inside = () => [...chain.slice(1, Math.max(1, chain.indexOf(custom))), ...query(shadowOf(custom) ?? custom, SILENT_TAGS)].filter((element) => hasBox(element)).find(maySpeak);

@@ -1,6 +1,6 @@
 // CheckFill's work in the page. Only closed-list words, counts and booleans come back.
 
-import { attribute, chainOf, get, matches, query } from '../dom.js';
+import { attribute, chainOf, get, matches, query, rootOf } from '../dom.js';
 import { editorOf, isThin } from '../detail/editor.js';
 import { hasEditContext, isDateInput, isSensitive, isTextControl, takesText } from '../fields.js';
 import { focusedIn } from '../scan/walk.js';
@@ -60,7 +60,7 @@ function paragraphs(text) {
  * @returns {Comparison}
  */
 function compareText(state, element, wanted) {
-  const { text, caret, partial, masked } = read(element, state.query.rules);
+  const { text, caret, partial, masked } = read(element);
   if (masked) return { relation: 'filled', sensitive: true };
   if (partial) return UNREADABLE;
   // Editors keep typed spaces from collapsing by making some of them no-break.
@@ -135,7 +135,7 @@ function compareField(state, field, wanted) {
  * @returns {Comparison}
  */
 function compareSecret(state, field, secret) {
-  const { text } = field instanceof HTMLSelectElement ? { text: field.value } : read(field, state.query.rules);
+  const { text } = field instanceof HTMLSelectElement ? { text: field.value } : read(field);
   const beside = text === '' && textsBeside(state.walk, field).some(({ faint }) => !faint);
   // A mask on a card number or a code adds and drops separators.
   const differs = matches(field, '[type=password i]') ? text.length !== secret?.length : lettersOf(text).length !== secret?.letters;
@@ -154,7 +154,7 @@ function holds(state, field, { text, secret }) {
     return text.trim() !== '' && (same || HOLDS_MORE.includes(relation));
   }
   // See page.Secret.
-  const own = secret?.length && takesText(field) ? read(field, state.query.rules).text : '';
+  const own = secret?.length && takesText(field) ? read(field).text : '';
   return own !== '' && own.length === secret?.length && own.split('').reduce((sum, unit) => (sum * 31 + unit.charCodeAt(0)) % 251, 0) === secret.checksum;
 }
 
@@ -166,13 +166,12 @@ function holds(state, field, { text, secret }) {
  * @param {Want} want
  */
 export function compareFill(state, ref, hasFocus, want) {
-  const { rules } = state.query;
   const field = elementsOf(state, ref).at(0);
   const active = hasFocus ? focusedIn(state.walk) : null;
   const focused = active && (state.walk.fields.includes(active) || takesText(active)) ? active : null;
   const isFocused = Boolean(field && focused && (field === focused || (!isTextControl(field) && takesText(field) && chainOf(field).includes(focused))));
   const other = isFocused ? null : focused;
-  const isOtherSensitive = other !== null && (isSensitive(other, rules) || (!isTextControl(other) && read(other, rules).masked));
+  const isOtherSensitive = other !== null && (isSensitive(other) || (!isTextControl(other) && read(other).masked));
   const elsewhere = {
     focus: isFocused ? 'target' : isOtherSensitive ? 'sensitive_field' : other ? 'other_field' : 'none',
     landedElsewhere: other !== null && !isOtherSensitive && holds(state, other, want),
@@ -180,12 +179,13 @@ export function compareFill(state, ref, hasFocus, want) {
   if (!field) return elsewhere;
 
   // The page may have unmasked the field since Go chose not to send the text.
-  const comparison = isSensitive(field, rules) || want.text === undefined ? compareSecret(state, field, want.secret) : compareField(state, field, want.text);
+  const comparison = isSensitive(field) || want.text === undefined ? compareSecret(state, field, want.secret) : compareField(state, field, want.text);
   if (comparison.structure && !isFocused) comparison.structure.caret = 'none';
   const mayJudge = !comparison.sensitive || want.secret?.judge;
   const isCatcher = editorOf(field) !== undefined;
   return {
     ...elsewhere,
+    inOpen: chainOf(field).every((element) => Reflect.get(rootOf(element), 'mode') !== 'closed'),
     field: {
       ...comparison,
       validity: mayJudge ? validityOf(field).filter((flag) => !(comparison.beside && flag === 'value_missing')) : [],

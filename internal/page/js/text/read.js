@@ -64,10 +64,9 @@ function caretOf(editor) {
  * puts two line breaks around a p, counts an empty one twice, and applies
  * text-transform.
  * @param {Element} editor
- * @param {import('../fields.js').Rules} rules
  * @returns {Reading}
  */
-function readEditor(editor, rules) {
+function readEditor(editor) {
   const at = caretOf(editor);
   const reading = { text: '', caret: -1, partial: false, masked: false };
   // A line that has ended adds its break only once another line starts. That is
@@ -114,7 +113,7 @@ function readEditor(editor, rules) {
   const visit = (/** @type {Element} */ element) => {
     const style = getComputedStyle(element);
     if (element !== editor && (style.display === 'none' || isDecoration(element, style))) return;
-    reading.masked ||= isSensitive(element, rules);
+    reading.masked ||= isSensitive(element);
     reading.partial ||= element instanceof HTMLElement && isGap(element, element === editor);
     if (element instanceof HTMLBRElement) breakLine();
     if (matches(element, 'br,input,textarea,select')) return;
@@ -141,8 +140,7 @@ function readEditor(editor, rules) {
 
 /**
  * @param {Element} field
- * @param {import('../fields.js').Rules} rules
  */
-export function read(field, rules) {
-  return isTextControl(field) ? readControl(field) : readEditor(field, rules);
+export function read(field) {
+  return isTextControl(field) ? readControl(field) : readEditor(field);
 }

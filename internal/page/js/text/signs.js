@@ -93,7 +93,7 @@ function isUnfinished(state, control) {
   if (state.walk.owners.includes(control) || validityOf(control).length > 0) return true;
   if (control instanceof HTMLSelectElement) return control.value === '';
   if (isThin(control) || (isTextControl(control) && control.readOnly && matches(control, '[aria-hidden=true i]'))) return false;
-  const isBlank = !takesText(control) || read(control, state.query.rules).text.trim() === '';
+  const isBlank = !takesText(control) || read(control).text.trim() === '';
   return isBlank && textsBeside(state.walk, control).every(({ faint }) => faint);
 }
 
