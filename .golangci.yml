@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [widgets, consumer]
+  build-tags: [widgets, apps, consumer]
 linters:
   default: standard
   enable: [errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam, wastedassign]

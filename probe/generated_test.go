@@ -7,8 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/controlprobe/controlprobe/examples/recovery/agent"
 	bt "github.com/controlprobe/controlprobe/internal/browsertest"
 	"github.com/controlprobe/controlprobe/probe"
+	"github.com/controlprobe/controlprobe/redact"
 )
 
 //go:embed testdata/person.js
@@ -170,4 +172,63 @@ func TestFindingsAgreeWithRealTyping(t *testing.T) {
 		})
 	}
 	t.Logf("the text landed on %d pages, and did not on %d", outcomes[true], outcomes[false])
+}
+
+// An agent follows next, and at each step a real click tests the point that Locate gives.
+func TestNextAgreesWithRealTyping(t *testing.T) {
+	t.Parallel()
+	page := bt.Blank(t)
+	ends := map[redact.Next]int{}
+	for name, seed := range bt.Seeds(24, 1000) {
+		t.Run(name, func(t *testing.T) {
+			p := page.For(t)
+			c := compose(seed+1e6, func() string { return bt.Marker })
+			p.Go(bt.URL("a", c.html))
+			defer func() {
+				if t.Failed() {
+					t.Logf("layers:\n%s", strings.Join(c.layers, "\n"))
+				}
+			}()
+			end := followNext(t, p)
+			ends[end]++
+			if p.Type("§"); end == redact.NextNone {
+				equal(t, "the text landed", p.Eval(`person.typed()`), "true")
+				equal(t, "it strayed", p.Eval(`person.strayed()`), "false")
+			}
+		})
+	}
+	t.Logf("the last steps: %v", ends)
+}
+
+// followNext takes the steps that need no decision, and returns the first other one.
+func followNext(t *testing.T, p *bt.Page) redact.Next {
+	t.Helper()
+	a, target := agent.Agent{Client: p.Client}, theTarget
+	for range 8 {
+		p.Painted()
+		next := check(t, p, target).Next
+		place := bt.Must(probe.Locate(t.Context(), p.Client, target))
+		if next == redact.NextNone && !place.Clickable {
+			t.Error("the field is ready, but has no point")
+		}
+		if place.Clickable {
+			// The browser routes a click by what it last drew, which can lag behind a scroll.
+			bt.Eventually(t, "a click that reaches the field", func() bool {
+				p.Click(place.X, place.Y)
+				return p.Eval(`person.clicked()`) == "true"
+			})
+		}
+		switch next {
+		case redact.NextScroll:
+			bt.Check(t, a.Scroll(t.Context(), target))
+		case redact.NextOpen:
+			bt.Check(t, a.Click(t.Context(), target.Opener()))
+		case redact.NextRetarget:
+			target = target.Field()
+		default:
+			return next
+		}
+	}
+	t.Errorf("following next leads nowhere:\n%s", check(t, p, target))
+	return ""
 }

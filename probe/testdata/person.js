@@ -28,6 +28,9 @@
   const [subject] = all('[data-subject]');
   const isFrame = subject.localName === 'iframe';
 
+  const clicks = [];
+  subject.addEventListener('pointerdown', (event) => clicks.push(event));
+
   const askChild = (name, argument) => new Promise((done) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = ({ data }) => done(data);
@@ -61,6 +64,15 @@
     },
     async typed() {
       return isFrame ? askChild('typed') : (subject.value ?? subject.textContent).includes('§');
+    },
+    // Whether a click has reached the field since this was last asked.
+    async clicked() {
+      if (isFrame) return askChild('clicked');
+      return clicks.splice(0).length > 0;
+    },
+    // Whether any other field holds what was typed.
+    async strayed() {
+      return all('input:not([data-subject])').some((other) => other.value.includes('§')) || (isFrame && askChild('strayed'));
     },
     async blur() {
       if (isFrame) await askChild('blur');

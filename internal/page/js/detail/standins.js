@@ -3,6 +3,7 @@
 
 import { attribute, get, hasBox, insideTest, isRendered, labelledBy, labelsOf, matches, parentOf, query, related } from '../dom.js';
 import { hasEditContext, isEditable, isTextControl, takesText } from '../fields.js';
+import { isTrue } from '../states.js';
 import { BUTTON } from './cover.js';
 import { editorOf, isThin } from './editor.js';
 
@@ -119,7 +120,11 @@ export function standInsOf(walk, element) {
   const inside = [...walk.fields, ...walk.owners].filter(insideTest(element)).filter((field) => field !== element);
   // A combobox around a field, or with one in its list, stands for that field.
   const fields = [...inside, ...searchFieldsOf(walk, element)].flatMap((field) => (takesText(field) || !matches(field, COMBOBOX) ? [field] : standInsOf(walk, field)));
-  if (isField) return fields.some(isRendered) ? fields : [element];
+  if (isField) {
+    // A part that only displays the choice is no field to move to.
+    const inner = fields.filter((field) => takesText(field) || !isTrue(field, 'aria-readonly'));
+    return inner.some(isRendered) ? inner : [element];
+  }
   // A line of a code editor stands for the editor's key catcher.
   return fields.length > 0 ? fields : walk.fields.filter((field) => { const editor = editorOf(field); return editor && insideTest(editor)(element); });
 }

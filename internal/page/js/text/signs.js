@@ -64,7 +64,7 @@ function senderOf({ walk }, field) {
   // With no form, as in a chat, it is the last of the few buttons that share a box with the field.
   const isOwn = insideTest(chain[0]);
   for (const box of chain.slice(1, 6)) {
-    const buttons = renderedIn(walk, box, BUTTON).filter((button) => !isOwn(button) && !matches(button, '[role~=toolbar i] *,nav *,[aria-pressed],[aria-haspopup],[tabindex="-1"]'));
+    const buttons = renderedIn(walk, box, BUTTON).filter((button) => !isOwn(button) && (Reflect.get(button, 'form') ?? form) === form && !matches(button, '[role~=toolbar i] *,nav *,[aria-pressed],[aria-haspopup],[tabindex="-1"]'));
     const last = buttons.at(-1);
     if (!last) continue;
     const follows = !(Node.prototype.compareDocumentPosition.call(field, last) & Node.DOCUMENT_POSITION_PRECEDING);
