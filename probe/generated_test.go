@@ -203,7 +203,7 @@ func TestNextAgreesWithRealTyping(t *testing.T) {
 // followNext takes the steps that need no decision, and returns the first other one.
 func followNext(t *testing.T, p *bt.Page) redact.Next {
 	t.Helper()
-	a, target := agent.Agent{Client: p.Client}, theTarget
+	a, target := agent.Agent{Client: p.Client}, probe.Selector("#target")
 	for range 8 {
 		p.Painted()
 		next := check(t, p, target).Next
