@@ -7,4 +7,4 @@ require (
 	golang.org/x/sync v0.19.0
 )
 
-require github.com/gorilla/websocket v1.5.3 // indirect
+require github.com/gorilla/websocket v1.5.3

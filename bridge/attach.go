@@ -4,49 +4,117 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"strings"
+	"slices"
 
 	"github.com/mafredri/cdp"
-	"github.com/mafredri/cdp/devtool"
-	"github.com/mafredri/cdp/rpcc"
+	"github.com/mafredri/cdp/protocol/target"
+
+	"github.com/controlprobe/controlprobe/internal/session"
+	"github.com/controlprobe/controlprobe/internal/wire"
 )
 
-// ErrNoTab means that a browser has no tab with the id, or that no id was given
-// and it has not exactly one tab.
+// ErrNoTab means that a browser has no tab with the id, that no id was given and it has
+// not exactly one tab, or that the address is that of a tab that has closed.
 var ErrNoTab = errors.New("bridge: no such tab")
 
-// Attach dials a tab of a browser that was started with --remote-debugging-port.
-//
-// address is its DevTools address: "127.0.0.1:9222", or an http or ws URL with
-// that host. targetID may be empty if the browser has one tab.
-func Attach(ctx context.Context, address, targetID string) (*Conn, error) {
-	if !strings.Contains(address, "://") {
-		address = "http://" + address
-	}
-	u, err := url.Parse(address)
-	if err != nil || u.Port() == "" && u.Hostname() == "" {
-		return nil, errors.New("bridge: the DevTools address must look like 127.0.0.1:9222")
-	}
-	base := strings.Replace(u.Scheme, "ws", "http", 1) + "://" + u.Host
-	targets, err := devtool.New(base).List(ctx)
-	if err != nil {
-		// err stays here: a server that is no browser could put its own page in it.
-		return nil, errors.Join(fmt.Errorf("bridge: no browser answers at %s; was it started with --remote-debugging-port?", base), ctx.Err())
-	}
+// Tab is a tab of a running browser. Its URL is whole, and so is not fit for a report.
+type Tab struct{ ID, URL string }
 
-	var tabs []*devtool.Target
-	for _, t := range targets {
-		if t.Type == devtool.Page && (targetID == "" || t.ID == targetID) {
-			tabs = append(tabs, t)
+// Attach dials a tab of a running browser. address is one of:
+//
+//	127.0.0.1:9222, [::1]:9222                  a --remote-debugging-port
+//	https://host/path?token=…                   any server that has /json/version below it
+//	wss://host/path?token=…                     a browser's WebSocket, as providers give it
+//	ws://127.0.0.1:9222/devtools/page/ID        one tab's WebSocket
+//
+// A user name and password in it are sent as basic authentication. No error repeats any
+// part of it. targetID may be empty if [Tabs] would list one tab. ctx bounds only the dial.
+func Attach(ctx context.Context, address, targetID string) (*Conn, error) {
+	s, err := dial(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	client, err := openTab(ctx, s.flat, targetID)
+	if err != nil {
+		s.flat.Close()
+		return nil, err
+	}
+	// The browser detaches a connection's sessions when it closes.
+	return &Conn{Client: client, close: func() error { s.flat.Close(); return nil }}, nil
+}
+
+// Tabs lists the tabs at any address that [Attach] takes. At one tab's address, that is
+// the tab alone. It makes a connection of its own, and a provider that starts a browser
+// for each connection will list tabs that a later Attach cannot find.
+func Tabs(ctx context.Context, address string) ([]Tab, error) {
+	s, err := dial(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	defer s.flat.Close()
+	if own, isTab := ownTab(ctx, s.flat.Root.Client); isTab {
+		return []Tab{own}, nil
+	}
+	return allTabs(ctx, s.flat.Root.Client)
+}
+
+func openTab(ctx context.Context, flat *session.Flat, id string) (*cdp.Client, error) {
+	root := flat.Root.Client
+	if own, isTab := ownTab(ctx, root); isTab && (id == "" || id == own.ID) {
+		return flat.Tab("").Client, nil
+	}
+	tabs, err := allTabs(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	tabs = slices.DeleteFunc(tabs, func(t Tab) bool { return id != "" && t.ID != id })
+	if len(tabs) != 1 {
+		return nil, fmt.Errorf("%w: %d tabs match", ErrNoTab, len(tabs))
+	}
+	sessionID, err := session.AttachTo(ctx, root.Target, target.ID(tabs[0].ID), true)
+	switch {
+	case errors.Is(err, wire.ErrDetached):
+		return nil, errTabClosed
+	case err != nil:
+		return nil, failure(ctx, "attaching to the tab", err)
+	}
+	return flat.Tab(sessionID).Client, nil
+}
+
+var errTabClosed = fmt.Errorf("%w: it has closed", ErrNoTab)
+
+// ownTab returns the tab that a connection is on. A provider's URL does not show whether
+// it leads to a tab or a browser.
+func ownTab(ctx context.Context, root *cdp.Client) (Tab, bool) {
+	reply, err := wire.Call(ctx, root.Target.GetTargetInfo, target.NewGetTargetInfoArgs())
+	if err != nil { // some proxies answer only for a named target
+		return Tab{}, false
+	}
+	return tabOf(reply.TargetInfo)
+}
+
+func allTabs(ctx context.Context, root *cdp.Client) (tabs []Tab, err error) {
+	reply, err := wire.Call(ctx, root.Target.GetTargets, target.NewGetTargetsArgs())
+	if err != nil {
+		return nil, failure(ctx, "listing the tabs", err)
+	}
+	for _, info := range reply.TargetInfos {
+		if tab, isTab := tabOf(info); isTab {
+			tabs = append(tabs, tab)
 		}
 	}
-	if len(tabs) != 1 {
-		return nil, fmt.Errorf("%w: %d tabs match; %s/json lists their ids", ErrNoTab, len(tabs), base)
+	return tabs, nil
+}
+
+// tabOf leaves out frames, workers and prerendered pages, which have a subtype.
+func tabOf(info target.Info) (Tab, bool) {
+	return Tab{ID: string(info.TargetID), URL: info.URL}, info.Type == "page" && info.Subtype == nil
+}
+
+// failure wraps an error of package wire, which holds none of the server's words.
+func failure(ctx context.Context, doing string, err error) error {
+	if ctx.Err() != nil {
+		err = ctx.Err()
 	}
-	conn, err := rpcc.DialContext(ctx, tabs[0].WebSocketDebuggerURL)
-	if err != nil {
-		return nil, fmt.Errorf("bridge: dialling the tab: %w", err)
-	}
-	return &Conn{Client: cdp.NewClient(conn), close: conn.Close}, nil
+	return fmt.Errorf("bridge: %s: %w", doing, err)
 }

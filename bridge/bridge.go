@@ -1,28 +1,25 @@
 // Package bridge gives a *cdp.Client for a page that something else is driving.
 //
+// [Attach] dials a tab of a running browser, local or hosted, and [Tabs] lists the tabs
+// to choose from.
+//
 // [New] works over a driver's existing connection, so the browser need not have a
-// debugging port. A chromedp target is a [Driver] as it stands:
-//
-//	conn, err := bridge.New(chromedp.FromContext(ctx).Target)
-//	...
-//	defer conn.Close()
-//	report, err := probe.ProbeControls(ctx, conn.Client)
-//
-// docs/integrations.md has the adapters for rod and playwright-go. [Attach] dials
-// a tab of a browser that does have a debugging port.
+// debugging port. For chromedp, rod and playwright-go, use the modules in adapters
+// instead: see docs/integrations.md.
 package bridge
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/mafredri/cdp"
-	"github.com/mafredri/cdp/rpcc"
 
+	"github.com/controlprobe/controlprobe/internal/driver"
 	"github.com/controlprobe/controlprobe/internal/session"
 	"github.com/controlprobe/controlprobe/internal/wire"
 )
@@ -34,7 +31,7 @@ type Driver[E ~[]byte] interface {
 	// must include the browser's message. Calls overlap.
 	Call(ctx context.Context, method string, params, result any) error
 	// Subscribe delivers the parameters of each later event with that name, until
-	// stop is called. Closing the channel says that the page is gone.
+	// stop is called. Closing the channel says that the page may be gone.
 	Subscribe(method string) (events <-chan E, stop func())
 }
 
@@ -52,93 +49,53 @@ func (c *Conn) Close() error { return c.close() }
 // needed are the events that cross-site and crashed frames depend on.
 var needed = []string{"Target.receivedMessageFromTarget", "Target.detachedFromTarget", "Inspector.targetCrashed"}
 
-// New returns a client that works through driver. The client's event streams get
-// only the events that package probe needs, and those named in more.
+var errNoEvents = errors.New("bridge: the driver no longer delivers events")
+
+// New returns a client that works through d's own session. The client's event streams
+// get only the events that package probe needs, and those named in more. The first
+// call leaves the session's DOM domain on, since d may be using it by then.
 //
 // The context of each call that probe makes to a renderer reaches the driver. Any
 // other call returns when its context ends, and the driver's side ends at Close.
-func New[E ~[]byte](driver Driver[E], more ...string) (*Conn, error) {
-	if v := reflect.ValueOf(driver); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
+func New[E ~[]byte](d Driver[E], more ...string) (*Conn, error) {
+	if v := reflect.ValueOf(d); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
 		return nil, errors.New("bridge: the driver is nil; has it opened a page yet?")
 	}
-	l := &link{call: driver.Call}
-	l.pipe = wire.NewPipe(func(_ *wire.Pipe, request rpcc.Request) { go l.answer(request) })
+	driver.GuardChromedp(d)
+	var eventsEnded atomic.Bool
+	link := driver.NewLink(func(ctx context.Context, method string, params, result any) error {
+		if method == "Target.sendMessageToTarget" && eventsEnded.Load() {
+			return errNoEvents // the answer would come as one
+		}
+		return d.Call(ctx, method, params, result)
+	}, wire.ErrClosed)
+
 	var pumps sync.WaitGroup
 	for _, method := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(needed, more)))) {
-		events, stop := driver.Subscribe(method)
+		events, stop := d.Subscribe(method)
 		pumps.Go(func() {
 			defer stop()
-			pump(l.pipe, method, events)
+			if driver.Forward(link, method, events) && !eventsEnded.Swap(true) {
+				endUnlessAlive(link)
+			}
 		})
 	}
-	client := l.client()
+	client := link.Client()
+	driver.MarkShared(client)
 	return &Conn{Client: client, close: func() error {
 		session.Of(client).Close() // the driver's connection lives on, and would keep them
-		_ = l.pipe.Conn.Close()    // fails only if it is closed already
+		link.Pipe.End()
 		pumps.Wait()
 		return nil
 	}}, nil
 }
 
-func pump[E ~[]byte](pipe *wire.Pipe, method string, events <-chan E) {
-	for {
-		select {
-		case params, open := <-events:
-			if !open {
-				pipe.Fail(rpcc.ErrConnClosing)
-				return
-			}
-			pipe.Deliver(rpcc.Response{Method: method, Args: json.RawMessage(params)})
-		case <-pipe.Context().Done():
-			return
-		}
-	}
-}
-
-// link joins rpcc to a driver.
-type link struct {
-	call func(ctx context.Context, method string, params, result any) error
-	pipe *wire.Pipe
-}
-
-// answer serves a request that came through rpcc.
-func (l *link) answer(request rpcc.Request) {
-	result, err := l.send(l.pipe.Context(), request.Method, request.Args)
-	switch {
-	case err == nil:
-		l.pipe.Deliver(rpcc.Response{ID: request.ID, Result: result})
-	case l.pipe.Context().Err() == nil:
-		l.pipe.Refuse(request.ID, err)
-	}
-}
-
-// send makes one call. It returns when ctx ends or the bridge closes, even if the
-// driver does not.
-func (l *link) send(ctx context.Context, method string, params any) (json.RawMessage, error) {
-	if l.pipe.Context().Err() != nil {
-		return nil, rpcc.ErrConnClosing
-	}
-	both, cancel := context.WithCancel(ctx)
+// endUnlessAlive asks whether a page whose events have ended is still there. rod ends
+// the events of a page when that page's own Timeout passes.
+func endUnlessAlive(link *driver.Link) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	defer context.AfterFunc(l.pipe.Context(), cancel)()
-
-	result := json.RawMessage("{}")
-	done := make(chan error, 1)
-	go func() { done <- l.call(both, method, params, &result) }()
-	select {
-	case err := <-done:
-		if err == nil {
-			return result, nil
-		}
-		if both.Err() == nil && !errors.Is(err, context.Canceled) {
-			return nil, err
-		}
-	case <-both.Done():
+	if _, err := link.Send(ctx, "Browser.getVersion", nil); err != nil {
+		link.Pipe.End()
 	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	// It was not this call that was cancelled, but the bridge or the driver itself.
-	l.pipe.Fail(rpcc.ErrConnClosing)
-	return nil, rpcc.ErrConnClosing
 }

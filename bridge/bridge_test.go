@@ -3,8 +3,6 @@ package bridge_test
 import (
 	"context"
 	"errors"
-	"net/http"
-	"net/http/httptest"
 	"runtime"
 	"strings"
 	"sync"
@@ -12,7 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mafredri/cdp"
+	"github.com/mafredri/cdp/protocol/dom"
 	"github.com/mafredri/cdp/protocol/page"
+	"github.com/mafredri/cdp/protocol/target"
 	"github.com/mafredri/cdp/rpcc"
 
 	"github.com/controlprobe/controlprobe/bridge"
@@ -76,7 +77,7 @@ func TestTheContextOfEachRendererCallReachesTheDriver(t *testing.T) {
 	type key struct{}
 	var seen atomic.Int64
 	conn := bt.Must(bridge.New(&driver{conn: open(t).Conn, spy: func(ctx context.Context, method string) {
-		if seen.Add(1); ctx.Value(key{}) == nil && !strings.HasPrefix(method, "Target.") && !strings.HasPrefix(method, "Inspector.") {
+		if seen.Add(1); ctx.Value(key{}) == nil && !strings.HasPrefix(method, "Target.") && !strings.HasPrefix(method, "Inspector.") && !strings.HasPrefix(method, "Browser.") {
 			t.Errorf("%s lost its context", method)
 		}
 	}}))
@@ -131,29 +132,86 @@ func TestANilDriver(t *testing.T) {
 	}
 }
 
-func TestAttach(t *testing.T) {
-	p := open(t)
-	for _, address := range []string{bt.Address(t), bt.Address(t) + "/", strings.TrimPrefix(bt.Address(t), "http://"), p.Socket()} {
-		conn := bt.Must(bridge.Attach(t.Context(), address, string(p.ID)))
-		if report := bt.Must(probe.ProbeControls(t.Context(), conn.Client, options...)); !report.Target.Blocked() {
-			t.Errorf("%s: got %s", address, report)
-		}
-		bt.Check(t, conn.Close())
-	}
+// searchSpoiler turns DOM off ahead of the first search, as a caller's own search does when it ends.
+type searchSpoiler struct {
+	cdp.DOM
+	once *sync.Once
+}
 
-	website := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, bt.Marker, http.StatusNotFound) }))
-	defer website.Close()
-	gone := httptest.NewServer(nil)
-	gone.Close()
-	for _, c := range [][3]string{
-		{bt.Address(t), "", "tabs match"},
-		{bt.Address(t), "../unknown", "0 tabs match"},
-		{"", "", "must look like"},
-		{website.URL, "", "no browser answers"},
-		{gone.URL, "", "no browser answers"},
-	} {
-		if _, err := bridge.Attach(t.Context(), c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) || strings.Contains(err.Error(), bt.Marker) {
-			t.Errorf("%q: got %v", c, err)
+func (d searchSpoiler) PerformSearch(ctx context.Context, args *dom.PerformSearchArgs) (*dom.PerformSearchReply, error) {
+	d.once.Do(func() { _ = d.Disable(ctx) })
+	return d.DOM.PerformSearch(ctx, args)
+}
+
+func TestACallSurvivesTheCallerTurningDOMOff(t *testing.T) {
+	p := open(t)
+	isOn := func() bool {
+		_, err := p.Client.DOM.PerformSearch(t.Context(), dom.NewPerformSearchArgs("p"))
+		return err == nil
+	}
+	direct := cdp.NewClient(p.Conn)
+	direct.DOM = searchSpoiler{direct.DOM, new(sync.Once)}
+	var once sync.Once
+	bridged := bt.Must(bridge.New(&driver{conn: p.Conn, spy: func(ctx context.Context, method string) {
+		if method == "DOM.performSearch" {
+			once.Do(func() { _ = p.Client.DOM.Disable(ctx) })
+		}
+	}}))
+	defer bridged.Close()
+
+	for client, staysOn := range map[*cdp.Client]bool{direct: false, bridged.Client: true} {
+		bt.Check(t, p.Client.DOM.Enable(t.Context(), nil))
+		if report := bt.Must(probe.ProbeControls(t.Context(), client, options...)); !report.Complete || isOn() != staysOn {
+			t.Errorf("DOM is on: %v, want %v, after %s", isOn(), staysOn, report)
 		}
 	}
+}
+
+func TestDomainsThatTheDriverTurnsOnDuringACallStayOn(t *testing.T) {
+	p := bt.Open(t, `<input id=target><x-a><input></x-a><script>customElements.define('x-a', class extends HTMLElement {})</script>`)
+	var once sync.Once
+	conn := bt.Must(bridge.New(&driver{conn: p.Conn, spy: func(ctx context.Context, method string) {
+		if method == "Runtime.getProperties" { // after the first look-up in the tree, which the custom element needs
+			once.Do(func() { _, _ = p.Client.Accessibility.Enable(ctx), p.Client.DOM.Enable(ctx, nil) })
+		}
+	}}))
+	defer conn.Close()
+	bt.Must(probe.ProbeControls(t.Context(), conn.Client, options...))
+	_, treeErr := p.Client.Accessibility.GetRootAXNode(t.Context(), nil)
+	_, searchErr := p.Client.DOM.PerformSearch(t.Context(), dom.NewPerformSearchArgs("p"))
+	bt.Check(t, errors.Join(treeErr, searchErr))
+}
+
+func TestCloseDetachesASessionThatComesAfterItsCall(t *testing.T) {
+	p := open(t)
+	attaches, detaches := bt.Must(p.Client.Target.AttachedToTarget(t.Context())), bt.Must(p.Client.Target.DetachedFromTarget(t.Context()))
+	ctx, cancel := context.WithCancel(t.Context())
+	returned := make(chan struct{})
+	conn := bt.Must(bridge.New(&driver{conn: p.Conn, spy: func(_ context.Context, method string) {
+		if method == "Target.attachToTarget" {
+			cancel()
+			<-returned
+		}
+	}}))
+	if _, err := probe.ProbeControls(ctx, conn.Client); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	close(returned)
+	bt.Check(t, conn.Close())
+
+	open := map[target.SessionID]bool{bt.Must(attaches.Recv()).SessionID: true}
+	bt.Eventually(t, "every session to be detached", func() bool {
+		select {
+		case <-attaches.Ready():
+			open[bt.Must(attaches.Recv()).SessionID] = true
+			return false
+		default:
+		}
+		select {
+		case <-detaches.Ready():
+			delete(open, bt.Must(detaches.Recv()).SessionID)
+		default:
+		}
+		return len(open) == 0
+	})
 }

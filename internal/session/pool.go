@@ -20,8 +20,8 @@ import (
 	"github.com/controlprobe/controlprobe/internal/wire"
 )
 
-// patience bounds an attach or a detach that no call is waiting for.
-const patience = 5 * time.Second
+// Patience bounds an attach or a detach that no call is waiting for.
+const Patience = 5 * time.Second
 
 // Pool is the sessions of one client, and what is known of its browser.
 type Pool struct {
@@ -30,18 +30,18 @@ type Pool struct {
 	// Top is the id of the tab's top frame, once it is known.
 	Top atomic.Pointer[string]
 
-	relay *relay
+	attach Attacher
 
 	mu       sync.Mutex
-	sessions map[target.ID]*session
+	sessions map[target.ID]*opening
 }
 
-type session struct {
+// opening is a session that is open, or is being opened.
+type opening struct {
 	ready chan struct{} // closed once the rest is set
 
-	id     target.SessionID
-	client *cdp.Client
-	err    error
+	Session
+	err error
 }
 
 // pools maps a weak.Pointer[cdp.Client] to its *Pool.
@@ -50,12 +50,17 @@ var pools sync.Map
 // Of returns a client's pool. Its sessions are detached if the client is garbage
 // collected while its connection lives on.
 func Of(client *cdp.Client) *Pool {
-	key := weak.Make(client)
-	if known, ok := pools.Load(key); ok {
+	if known, ok := pools.Load(weak.Make(client)); ok {
 		return known.(*Pool)
 	}
-	// The pool holds one of the client's domains, and so does not keep the client alive.
-	stored, raced := pools.LoadOrStore(key, &Pool{relay: newRelay(client.Target), sessions: map[target.ID]*session{}})
+	return Use(client, Relay(client.Target))
+}
+
+// Use gives a new client a pool that opens its sessions with attach. attach may hold one
+// of the client's domains, but not the client, which could then never be collected.
+func Use(client *cdp.Client, attach Attacher) *Pool {
+	key := weak.Make(client)
+	stored, raced := pools.LoadOrStore(key, &Pool{attach: attach, sessions: map[target.ID]*opening{}})
 	pool := stored.(*Pool)
 	if !raced {
 		runtime.AddCleanup(client, func(pool *Pool) { pools.Delete(key); go pool.Close() }, pool)
@@ -71,7 +76,7 @@ func (p *Pool) Attach(ctx context.Context, id target.ID) (*cdp.Client, error) {
 	p.mu.Lock()
 	s := p.sessions[id]
 	if s == nil {
-		s = &session{ready: make(chan struct{})}
+		s = &opening{ready: make(chan struct{})}
 		p.sessions[id] = s
 		go p.open(ctx, id, s)
 	}
@@ -81,24 +86,22 @@ func (p *Pool) Attach(ctx context.Context, id target.ID) (*cdp.Client, error) {
 	case <-ctx.Done():
 		return nil, wire.ErrTimeout
 	}
-	return s.client, s.err
+	return s.Client, s.err
 }
 
 // open attaches, and waits for the reply even if the call that asked has ended.
-func (p *Pool) open(ctx context.Context, id target.ID, s *session) {
+func (p *Pool) open(ctx context.Context, id target.ID, s *opening) {
 	defer close(s.ready)
-	late, cancel := wire.Linger(ctx, patience)
+	late, cancel := wire.Linger(ctx, Patience)
 	defer cancel()
-	var pipe *wire.Pipe
-	if s.id, pipe, s.err = p.relay.attach(late, id); s.err != nil {
+	if s.Session, s.err = p.attach(late, id); s.err != nil {
 		p.forget(id, s)
 		return
 	}
-	s.client = cdp.NewClient(pipe.Conn)
-	context.AfterFunc(pipe.Context(), func() { p.forget(id, s) })
+	context.AfterFunc(s.Pipe.Context(), func() { p.forget(id, s) })
 }
 
-func (p *Pool) forget(id target.ID, s *session) {
+func (p *Pool) forget(id target.ID, s *opening) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.sessions[id] == s {
@@ -109,7 +112,7 @@ func (p *Pool) forget(id target.ID, s *session) {
 // Close detaches every session, those that are still being opened too. The client
 // must not be used afterwards.
 func (p *Pool) Close() {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()
 	var wg sync.WaitGroup
 	p.mu.Lock()
@@ -118,7 +121,7 @@ func (p *Pool) Close() {
 			select {
 			case <-s.ready:
 				if s.err == nil {
-					p.relay.detach(ctx, s.id)
+					s.Detach(ctx)
 				}
 			case <-ctx.Done():
 			}
@@ -126,24 +129,25 @@ func (p *Pool) Close() {
 	}
 	p.mu.Unlock()
 	wg.Wait()
-	p.relay.stop()
+}
+
+// Close ends a tab's session, and the sessions on its frames before it.
+func Close(s Session) {
+	Of(s.Client).Close()
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	defer cancel()
+	s.Detach(ctx)
 }
 
 // Invoke makes one call in a session of its own, which it then detaches. It is only
 // for a target that has no renderer, such as a "tab".
 func (p *Pool) Invoke(ctx context.Context, id target.ID, method string, args, reply any) error {
-	type opened struct {
-		id   target.SessionID
-		pipe *wire.Pipe
-	}
-	detach := func(ctx context.Context, s opened) error { p.relay.detach(ctx, s.id); return nil }
-	s, err := wire.Acquire(ctx, func(ctx context.Context) (s opened, err error) {
-		s.id, s.pipe, err = p.relay.attach(ctx, id)
-		return s, err
-	}, detach)
+	s, err := wire.Acquire(ctx,
+		func(ctx context.Context) (Session, error) { return p.attach(ctx, id) },
+		func(ctx context.Context, s Session) error { s.Detach(ctx); return nil })
 	if err != nil {
 		return err
 	}
-	defer p.relay.detach(ctx, s.id)
-	return wire.Do(ctx, func(ctx context.Context) error { return rpcc.Invoke(ctx, method, args, reply, s.pipe.Conn) })
+	defer s.Detach(ctx)
+	return wire.Do(ctx, func(ctx context.Context) error { return rpcc.Invoke(ctx, method, args, reply, s.Pipe.Conn) })
 }

@@ -13,23 +13,23 @@ import (
 	"github.com/controlprobe/controlprobe/internal/wire"
 )
 
-// relay carries sessions on other targets over the caller's connection.
+// relay carries sessions on other targets over a connection that cannot address flat
+// sessions, as rpcc cannot. Each message travels inside one of root's.
 //
 // cdp's session.Manager has the same job, but it spends a round trip on each
 // request before it sends the next, leaks a session whose dial is cancelled,
 // and detaches one by one for up to 5 s each.
 type relay struct {
-	root cdp.Target
+	root  cdp.Target
+	pipes pipes
 
 	mu    sync.Mutex
-	pipes map[target.SessionID]*wire.Pipe
 	users int                // sessions that are open, or being opened
 	quiet context.CancelFunc // stops listening; nil unless there are users
 }
 
-func newRelay(root cdp.Target) *relay {
-	return &relay{root: root, pipes: map[target.SessionID]*wire.Pipe{}}
-}
+// Relay returns an Attacher that needs nothing but root.
+func Relay(root cdp.Target) Attacher { return (&relay{root: root}).attach }
 
 // use starts to listen for the first user. With none, the relay has no goroutine.
 func (r *relay) use() error {
@@ -47,10 +47,9 @@ func (r *relay) use() error {
 	return nil
 }
 
-func (r *relay) release(id target.SessionID) {
+func (r *relay) release() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	delete(r.pipes, id)
 	if r.users--; r.users == 0 {
 		r.quiet()
 	}
@@ -68,68 +67,37 @@ func (r *relay) listen(ctx context.Context) error {
 	go func() {
 		for event, err := messages.Recv(); err == nil; event, err = messages.Recv() {
 			var response rpcc.Response
-			if pipe := r.pipe(event.SessionID); pipe != nil && json.Unmarshal([]byte(event.Message), &response) == nil {
-				pipe.Deliver(response)
-			}
+			r.pipes.with(event.SessionID, func(pipe *wire.Pipe) {
+				if json.Unmarshal([]byte(event.Message), &response) == nil {
+					pipe.Deliver(response)
+				}
+			})
 		}
 		if ctx.Err() == nil {
-			r.stop()
+			r.pipes.close()
 		}
 	}()
 	go func() {
 		for event, err := detaches.Recv(); err == nil; event, err = detaches.Recv() {
-			if pipe := r.pipe(event.SessionID); pipe != nil {
-				pipe.Fail(wire.ErrDetached)
-			}
+			r.pipes.with(event.SessionID, (*wire.Pipe).End)
 		}
 	}()
 	return nil
 }
 
-func (r *relay) pipe(id target.SessionID) *wire.Pipe {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.pipes[id]
-}
-
-// stop fails every session, as when the connection has gone.
-func (r *relay) stop() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, pipe := range r.pipes {
-		pipe.Fail(wire.ErrClosed)
-	}
-}
-
-// attach opens a session, which lasts until its pipe fails.
-func (r *relay) attach(ctx context.Context, id target.ID) (target.SessionID, *wire.Pipe, error) {
+func (r *relay) attach(ctx context.Context, id target.ID) (Session, error) {
 	if err := r.use(); err != nil {
-		return "", nil, err
+		return Session{}, err
 	}
-	// The browser makes a frame's target only when it lists targets. This list is empty,
-	// so nothing about other tabs is sent.
-	listed := wire.Ahead(ctx, func(ctx context.Context) error {
-		exclude := true
-		_, err := r.root.GetTargets(ctx, target.NewGetTargetsArgs().SetFilter(target.Filter{{Exclude: &exclude}}))
-		return err
-	})
-	args := target.NewAttachToTargetArgs(id).SetFlatten(false) // rpcc cannot address flattened sessions
-	reply, err := wire.Call(ctx, r.root.AttachToTarget, args)
-	if errors.Is(err, wire.ErrDetached) {
-		if err = listed(); err == nil {
-			reply, err = wire.Call(ctx, r.root.AttachToTarget, args)
-		}
-	}
+	sessionID, err := AttachTo(ctx, r.root, id, false)
 	if err != nil {
-		r.release("")
-		return "", nil, err
+		r.release()
+		return Session{}, err
 	}
-	pipe := wire.NewPipe(func(p *wire.Pipe, request rpcc.Request) { go r.send(p, reply.SessionID, request) })
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.pipes[reply.SessionID] = pipe
-	context.AfterFunc(pipe.Context(), func() { r.release(reply.SessionID) })
-	return reply.SessionID, pipe, nil
+	pipe := wire.NewPipe(wire.ErrDetached, func(p *wire.Pipe, request rpcc.Request) { go r.send(p, sessionID, request) })
+	r.pipes.add(sessionID, pipe)
+	context.AfterFunc(pipe.Context(), r.release)
+	return Session{Pipe: pipe, Client: cdp.NewClient(pipe.Conn), Detach: detacher(r.root, sessionID, pipe)}, nil
 }
 
 func (r *relay) send(pipe *wire.Pipe, id target.SessionID, request rpcc.Request) {
@@ -140,18 +108,11 @@ func (r *relay) send(pipe *wire.Pipe, id target.SessionID, request rpcc.Request)
 	}
 	switch meaning := wire.Classify(err); {
 	case err == nil:
-	case errors.Is(meaning, wire.ErrClosed), errors.Is(meaning, wire.ErrDetached):
+	case errors.Is(meaning, wire.ErrClosed):
 		pipe.Fail(meaning)
+	case errors.Is(meaning, wire.ErrDetached):
+		pipe.End()
 	default:
 		pipe.Refuse(request.ID, err)
-	}
-}
-
-func (r *relay) detach(ctx context.Context, id target.SessionID) {
-	wire.Undo(ctx, func(ctx context.Context) error {
-		return r.root.DetachFromTarget(ctx, target.NewDetachFromTargetArgs().SetSessionID(id))
-	})
-	if pipe := r.pipe(id); pipe != nil {
-		pipe.Fail(wire.ErrDetached)
 	}
 }

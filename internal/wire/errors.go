@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strings"
 
 	"github.com/mafredri/cdp/rpcc"
@@ -123,4 +124,21 @@ func Classify(err error) error {
 		}
 	}
 	return ErrProtocol
+}
+
+// farewells are how the browser and the drivers say that the session of a call has ended.
+var farewells = []string{
+	"session with given id not found", // the browser, for a flat session
+	"target detached",                 // chromedp
+	"target closed",                   // Playwright
+	"browser has been closed",         // Playwright
+	"websocket: close",                // gorilla/websocket
+}
+
+// SessionEnded reports whether an error from another library's call means that the
+// session, or the connection under it, has gone.
+func SessionEnded(err error) bool {
+	message := strings.ToLower(err.Error())
+	return errors.Is(Classify(err), ErrClosed) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		slices.ContainsFunc(farewells, func(part string) bool { return strings.Contains(message, part) })
 }

@@ -13,14 +13,18 @@ type Pipe struct {
 	Conn *rpcc.Conn
 
 	ctx     context.Context
+	ended   error
 	fail    context.CancelCauseFunc
 	replies chan rpcc.Response
 }
 
-// NewPipe returns a Pipe that passes each request to send, which must not
-// block. A request's Args is a json.RawMessage, or nil.
-func NewPipe(send func(p *Pipe, request rpcc.Request)) *Pipe {
-	p := &Pipe{replies: make(chan rpcc.Response, 64)}
+// NewPipe returns a Pipe that passes each request to send, which must not wait for the
+// answer. A request's Args is a json.RawMessage, or nil.
+//
+// ended is what the end of its session means: ErrClosed for a session on a tab, and
+// ErrDetached for one on a frame.
+func NewPipe(ended error, send func(p *Pipe, request rpcc.Request)) *Pipe {
+	p := &Pipe{ended: ended, replies: make(chan rpcc.Response, 64)}
 	p.ctx, p.fail = context.WithCancelCause(context.Background())
 	end := pipeEnd{pipe: p, send: send}
 	// The dialer cannot fail, and so neither can Dial.
@@ -48,6 +52,9 @@ func (p *Pipe) Refuse(id uint64, err error) {
 
 // Fail closes the connection. Pending and later calls wrap cause.
 func (p *Pipe) Fail(cause error) { p.fail(cause) }
+
+// End closes the connection, because its session has ended.
+func (p *Pipe) End() { p.fail(p.ended) }
 
 // pipeEnd is the socket and the codec that rpcc sees. Only the codec carries data.
 type pipeEnd struct {
