@@ -67,16 +67,24 @@ func (l *Lease) Identify(ctx context.Context, object runtime.RemoteObjectID, nod
 	l.Later(func(ctx context.Context) error {
 		return script.Value(ctx, l.Client, setMark.On(object, mark, false), nil)
 	})
+	identified.Node, err = l.nodeByMark(ctx, object, mark)
+	return identified, err
+}
+
+// nodeByMark marks a handle's node in the handle's own world, and returns its id. The caller
+// must remove the mark, even after an error.
+func (l *Lease) nodeByMark(ctx context.Context, object runtime.RemoteObjectID, mark string) (dom.BackendNodeID, error) {
 	marked, err := l.ungrouped(ctx, func(ctx context.Context) (runtime.RemoteObject, error) {
 		handle, err := script.Handle(ctx, l.Client, setMark.On(object, mark, true), "")
 		return runtime.RemoteObject{ObjectID: &handle}, err
 	})
 	if err != nil {
-		return Identified{}, err
+		return 0, err
 	}
 	listeners, err := l.listeners(ctx, handleOf(marked))
-	if identified.Node = markedNode(listeners, mark); err == nil && identified.Node == 0 {
+	node := markedNode(listeners, mark)
+	if err == nil && node == 0 {
 		err = wire.ErrProtocol
 	}
-	return identified, err
+	return node, err
 }
