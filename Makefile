@@ -1,5 +1,7 @@
 GOLANGCI := $(CURDIR)/.tools/golangci-lint-v2.15.0
 PLAYWRIGHT := integrations/testdata/node_modules
+PLAYWRIGHTS := adapters/withplaywright/testdata/node_modules
+ADAPTERS := withchromedp withrod withplaywright
 WIDGETS := probe/testdata/widgets
 NODE_RED := internal/apps/testdata/node-red/node_modules
 
@@ -9,7 +11,7 @@ GOTEST := GORACE=atexit_sleep_ms=0 go test -race -count=1 -p 1
 # The -run pattern of the tests that run on every browser build.
 BROWSER_TESTS := Cases
 
-.PHONY: demo test browser browsers debian-browsers lint integrations widgets apps consumer soak bench
+.PHONY: demo test browser browsers debian-browsers lint adapters integrations widgets apps consumer soak bench
 
 demo: browser
 	go run ./examples/recovery
@@ -30,12 +32,16 @@ browsers debian-browsers: browser
 lint: $(GOLANGCI) .ci/node_modules
 	$(GOLANGCI) run ./...
 	cd integrations && $(GOLANGCI) run ./...
+	for name in $(ADAPTERS); do (cd adapters/$$name && $(GOLANGCI) run ./...) || exit; done
 	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs --max-warnings 0 .
 	.ci/node_modules/.bin/tsc --checkJs --project .ci
 
-integrations: browser $(PLAYWRIGHT)
-	cd integrations && PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" \
-		PLAYWRIGHT_CLI_PATH="$(CURDIR)/$(PLAYWRIGHT)/playwright-core/cli.js" $(GOTEST) ./...
+# Everything on each driver's newest version, and all but the cases on its oldest.
+adapters: browser $(PLAYWRIGHTS)
+	for name in $(ADAPTERS); do scripts/test-adapter $$name newest && scripts/test-adapter $$name oldest -skip TestCases || exit; done
+
+integrations: browser
+	cd integrations && $(GOTEST) ./...
 
 widgets: browser $(WIDGETS)/dist
 	$(GOTEST) -tags widgets -run Widgets ./probe
@@ -59,7 +65,7 @@ $(GOLANGCI):
 	GOBIN="$(dir $@)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
 	mv "$(dir $@)golangci-lint" "$@"
 
-.ci/node_modules $(PLAYWRIGHT) $(NODE_RED) $(WIDGETS)/node_modules: %/node_modules: %/package-lock.json
+.ci/node_modules $(PLAYWRIGHT) $(PLAYWRIGHTS) $(NODE_RED) $(WIDGETS)/node_modules: %/node_modules: %/package-lock.json
 	cd $* && npm ci --no-audit --no-fund --ignore-scripts
 	@touch $@
 
