@@ -30,12 +30,19 @@ type Outline struct {
 // OutlineControl is one field, button, checkbox or other control.
 type OutlineControl struct {
 	Kind redact.ControlKind
-	// States are those of its findings that depend on neither sizes nor scrolling. A
-	// sensitive control has none, and is not Required.
+	// States are those of its findings that are among [OutlineStates]. A sensitive
+	// control has none, and is not Required.
 	States   []redact.Kind
 	Required bool
 	// Blocked is true if a state stops it from being used.
 	Blocked bool
+}
+
+// OutlineStates lists the findings that an outline keeps. The others change with sizes,
+// scrolling or an open list of suggestions, or only repeat the kind of control.
+func OutlineStates() []redact.Kind {
+	return []redact.Kind{redact.KindDisabled, redact.KindReadonly, redact.KindNotEditable, redact.KindNotRendered,
+		redact.KindInvisible, redact.KindInert, redact.KindBehindModal, redact.KindAriaDisabled}
 }
 
 // ErrTooManyControls is wrapped by the error for a scope past [MaxOutlineControls].
@@ -55,7 +62,12 @@ func OutlineOf(ctx context.Context, client *cdp.Client, scope Target, options ..
 		if len(m.In) == 0 {
 			return Outline{Status: m.Status()}
 		}
-		controls, isWhole := l.outline(l.tree.Frame(m.In[0].Frame), m.In[0].Ref, nil)
+		frame := l.tree.Frame(m.In[0].Frame)
+		above, isWhole := l.passedDown(frame)
+		var controls []OutlineControl
+		if isWhole {
+			controls, isWhole = l.outline(frame, m.In[0].Ref, above)
+		}
 		if !isWhole {
 			return Outline{Status: redact.StatusUndetermined}
 		}
@@ -67,24 +79,51 @@ func OutlineOf(ctx context.Context, client *cdp.Client, scope Target, options ..
 	return outline, err
 }
 
-// outline lists the controls in a scope of a frame. above has what the documents
-// between that frame and the scope's pass on to it, nearest first.
-func (l *look) outline(f *plan.Frame, scope seen.Ref, above []seen.Observation) (controls []OutlineControl, isWhole bool) {
+// passedDown returns what each document above f passes on to it, nearest first.
+func (l *look) passedDown(f *plan.Frame) (above []seen.Observation, isWhole bool) {
+	for ; f.Above != nil; f = f.Above {
+		if !l.isReadable(f.Above) || f.Place == nil {
+			return nil, false
+		}
+		items, ok := l.outlineItems(f.Above, f.Place.Ref)
+		if !ok || len(items) == 0 {
+			return nil, false
+		}
+		above = append(above, seen.Observation{Findings: items[0].Findings})
+	}
+	return above, true
+}
+
+// isReadable reports whether this look read f. If it skipped f, the next will not.
+func (l *look) isReadable(f *plan.Frame) bool {
 	if f != nil && f.Skipped {
 		l.await(f.ID)
 	}
-	if f == nil || !f.IsRead() {
-		return nil, false
-	}
-	if _, isWhole = f.Below(nil); f.Root == 0 || !isWhole {
-		return nil, isWhole
-	}
-	var items []seen.OutlineItem
+	return f != nil && f.IsRead()
+}
+
+func (l *look) outlineItems(f *plan.Frame, scope seen.Ref) (items []seen.OutlineItem, ok bool) {
 	if !l.in(f.ID, func(d *page.Document) (err error) {
 		items, err = d.Outline(l.ctx, scope, MaxOutlineControls)
 		return err
 	}) || items == nil {
 		l.lose()
+		return nil, false
+	}
+	return items, true
+}
+
+// outline lists the controls in a scope of a frame. above has what the documents
+// above that frame pass on to it, nearest first.
+func (l *look) outline(f *plan.Frame, scope seen.Ref, above []seen.Observation) (controls []OutlineControl, isWhole bool) {
+	if !l.isReadable(f) {
+		return nil, false
+	}
+	if _, isWhole = f.Below(nil); f.Root == 0 || !isWhole {
+		return nil, isWhole
+	}
+	items, ok := l.outlineItems(f, scope)
+	if !ok {
 		return nil, false
 	}
 	parts, wholes := make([][]OutlineControl, len(items)), make([]bool, len(items))
@@ -103,9 +142,9 @@ func (l *look) outline(f *plan.Frame, scope seen.Ref, above []seen.Observation) 
 }
 
 func outlineControl(item seen.OutlineItem, trail []seen.Observation) OutlineControl {
+	states := OutlineStates()
 	e := plan.Element{Findings: plan.JoinFindings(trail)}.Without(func(kind redact.Kind) bool {
-		// The kind of control says these already.
-		return kind == redact.KindFormatConstrained || kind == redact.KindCustomEditor || kind == redact.KindNotEditable && !item.TakesText
+		return !slices.Contains(states, kind) || kind == redact.KindNotEditable && !item.TakesText
 	})
 	findings := findingsOf(e)
 	if item.Sensitive {
