@@ -11,9 +11,6 @@ import (
 	"github.com/controlprobe/controlprobe/redact"
 )
 
-// ErrNotSeen is wrapped when a check fails because the report cannot settle it.
-var ErrNotSeen = errors.New("probetest: not seen is not absent")
-
 // States checks the state of every frame, in order. No frame may be omitted.
 func States(want ...redact.State) Check {
 	return func(report probe.ControlProbe) error {
@@ -44,63 +41,6 @@ func Counts(frame int, want probe.Counts) Check {
 	}
 }
 
-var errNoTarget = errors.New("probetest: the report has no target; pass probe.WithTarget")
-
-// Found checks that the target is in the page, sensitive or not.
-func Found() Check {
-	return func(report probe.ControlProbe) error {
-		switch t := report.Target; {
-		case t == nil:
-			return errNoTarget
-		case t.Frame == nil:
-			return fmt.Errorf("probetest: the target is %s, want found", t.Status)
-		}
-		return nil
-	}
-}
-
-// Findings checks that the target has exactly these findings, in any order.
-func Findings(want ...redact.Kind) Check {
-	want = slices.Compact(slices.Sorted(slices.Values(want)))
-	return onFindings(func(got []redact.Kind) error {
-		if slices.Sort(got); !slices.Equal(got, want) {
-			return fmt.Errorf("probetest: the target's findings: got %v, want %v", got, want)
-		}
-		return nil
-	})
-}
-
-// Unblocked checks that no finding of the target stops typing or a click.
-func Unblocked() Check {
-	return onFindings(func(got []redact.Kind) error {
-		if got = slices.DeleteFunc(got, func(k redact.Kind) bool { return !k.Blocks() }); len(got) > 0 {
-			return fmt.Errorf("probetest: the target is blocked by %v", got)
-		}
-		return nil
-	})
-}
-
-// onFindings runs check once it is sure that all of the target's findings were
-// seen. Those depend only on its own frame and the frames above.
-func onFindings(check func([]redact.Kind) error) Check {
-	return func(report probe.ControlProbe) error {
-		if err := Found()(report); err != nil {
-			return err
-		}
-		switch {
-		case report.Target.Findings == nil:
-			return fmt.Errorf("%w: the target is sensitive; pass probe.WithSensitiveFindings", ErrNotSeen)
-		case !report.SeenFromTop(*report.Target.Frame):
-			return fmt.Errorf("%w: a frame above the target is unavailable", ErrNotSeen)
-		}
-		var kinds []redact.Kind
-		for _, f := range report.Target.Findings {
-			kinds = append(kinds, f.Kind)
-		}
-		return check(kinds)
-	}
-}
-
 // Complete checks that no frame is unavailable, truncated or omitted.
 func Complete() Check {
 	return func(report probe.ControlProbe) error {
@@ -116,24 +56,9 @@ func Complete() Check {
 	}
 }
 
-// Absent checks that the target is nowhere in a complete report.
-func Absent() Check {
-	return func(report probe.ControlProbe) error {
-		switch t := report.Target; {
-		case t == nil:
-			return errNoTarget
-		case t.Frame != nil:
-			return fmt.Errorf("probetest: the target is in frame %d, want absent", *t.Frame)
-		case t.Status == redact.StatusUndetermined:
-			return errors.Join(fmt.Errorf("%w: the target is undetermined", ErrNotSeen), Complete()(report))
-		}
-		return Complete()(report)
-	}
-}
-
 // NoMarkers checks that text planted in the page is in neither the JSON nor the
-// printed form of a complete report, in any case. A failure gives a marker's
-// position among the arguments, and not the marker.
+// printed form of a report, in any case. Every frame must have been read, but may be
+// truncated. A failure gives a marker's position among the arguments, and not the marker.
 func NoMarkers(markers ...string) Check {
 	return func(report probe.ControlProbe) error {
 		if len(markers) == 0 || slices.Contains(markers, "") {
@@ -149,7 +74,12 @@ func NoMarkers(markers ...string) Check {
 				return fmt.Errorf("%w: marker %d", errMarker, i+1)
 			}
 		}
-		return Complete()(report)
+		for _, f := range report.Frames {
+			if f.State == redact.StateUnavailable {
+				return notSeen(f)
+			}
+		}
+		return noneOmitted(report)
 	}
 }
 

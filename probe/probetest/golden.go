@@ -2,13 +2,8 @@ package probetest
 
 import (
 	"encoding/json"
-	"errors"
-	"flag"
 	"fmt"
-	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,9 +12,6 @@ import (
 	"github.com/controlprobe/controlprobe/probe"
 	"github.com/controlprobe/controlprobe/redact"
 )
-
-// The flag has a prefix, so that a test's own -update does not clash with it.
-var update = flag.Bool("probetest.update", false, "rewrite probetest golden files")
 
 // Keep names something that a golden file leaves out unless asked.
 type Keep int
@@ -92,7 +84,7 @@ func steady(report probe.ControlProbe, keep []Keep) probe.ControlProbe {
 }
 
 var goldenFormat = strictjson.Format{
-	MaxBytes: 1 << 20,
+	MaxBytes: maxFileBytes,
 	Required: []string{"$.version", "$.frames"},
 	Ranges:   map[string]strictjson.Range{"$.version": {Min: 1, Max: probe.Version}},
 }
@@ -102,16 +94,11 @@ func writeGolden(path string, report probe.ControlProbe) error {
 	if err != nil {
 		return fmt.Errorf("probetest: %w", err)
 	}
-	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, append(data, '\n'), 0o600))
+	return writeFile(path, append(data, '\n'))
 }
 
 func readGolden(path string) (report probe.ControlProbe, source strictjson.Source, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return report, source, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, int64(goldenFormat.MaxBytes)+1))
+	data, err := readFile(path)
 	if err != nil {
 		return report, source, err
 	}

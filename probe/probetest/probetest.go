@@ -1,28 +1,36 @@
-// Package probetest asserts the structure of a page's inputs in tests.
+// Package probetest asserts the structure of a page's forms in tests.
+//
+// To pin a whole form, take its [Outline] and compare it with a golden file:
+//
+//	outline, err := probetest.Outline(ctx, client, probe.Selector("#signup"))
+//	...
+//	probetest.AssertOutline(t, outline, probetest.GoldenOutline("testdata/signup.txt"))
 //
 // A [Check] looks at a report and returns an error. Call one directly, or through
 // [Assert], or until it passes with [Wait] or [WaitFor]:
 //
 //	target := probe.WithTarget(probe.Selector("#email"))
 //	report := probetest.WaitFor(t, client, probetest.Unblocked(), target)
-//	probetest.Assert(t, report, probetest.NoMarkers("hunter2"), probetest.Golden("testdata/signup.json"))
+//	probetest.Assert(t, report, probetest.Matches(1), probetest.NoMarkers("hunter2"))
 //
-// Not seen is not absent: a check of absence fails with [ErrNotSeen] if a frame
-// was unavailable, truncated or omitted. No message holds page text.
+// [AssertFill] does the same for the result of probe.CheckFill.
+//
+// Not seen is not absent: a check fails with [ErrNotSeen] if a part of the page that
+// bears on it could not be read. No message holds page text.
 package probetest
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"testing"
-	"time"
 
-	"github.com/mafredri/cdp"
-
-	"github.com/controlprobe/controlprobe/epoch"
 	"github.com/controlprobe/controlprobe/probe"
 )
+
+// ErrNotSeen is wrapped when a check fails because what was read cannot settle it.
+var ErrNotSeen = errors.New("probetest: not seen is not absent")
+
+var errNilCheck = errors.New("probetest: the check is nil")
 
 // Check returns nil if a report is as expected, or else what differs.
 type Check func(probe.ControlProbe) error
@@ -40,8 +48,6 @@ func Assert(t testing.TB, report probe.ControlProbe, checks ...Check) {
 	}
 }
 
-var errNilCheck = errors.New("probetest: the check is nil")
-
 func (c Check) run(report probe.ControlProbe) error {
 	switch {
 	case c == nil:
@@ -52,46 +58,14 @@ func (c Check) run(report probe.ControlProbe) error {
 	return c(report)
 }
 
-// Wait probes the page until check passes or ctx ends. It returns the last
-// report, and on failure an error that wraps both ctx's and the check's.
-//
-// It keeps waiting through navigations, so do not pass probe.WithEpoch. It turns
-// on probe.WithSensitiveFindings, so that a password field can be waited for.
-func Wait(ctx context.Context, client *cdp.Client, check Check, options ...probe.Option) (probe.ControlProbe, error) {
-	const interval = 25 * time.Millisecond
-	var last probe.ControlProbe
-	if check == nil {
-		return last, errNilCheck
-	}
-	options = append([]probe.Option{probe.WithSensitiveFindings()}, options...)
-	unmet := errors.New("no probe finished")
-	for {
-		switch report, err := probe.ProbeControls(ctx, client, options...); {
-		case err == nil:
-			if last, unmet = report, check(report); unmet == nil {
-				return report, nil
-			}
-		case errors.Is(err, epoch.ErrChanged):
-			unmet = err
-		case ctx == nil || ctx.Err() == nil:
-			return last, err
-		}
-		select {
-		case <-ctx.Done():
-			return last, fmt.Errorf("probetest: gave up waiting (%w): %w", ctx.Err(), unmet)
-		case <-time.After(interval):
-		}
-	}
-}
-
-// WaitFor is [Wait] for up to 10 s. It stops the test if check never passes.
-func WaitFor(t testing.TB, client *cdp.Client, check Check, options ...probe.Option) probe.ControlProbe {
+// assertEach is for checks whose errors say all that was seen.
+func assertEach[R any, C ~func(R) error](t testing.TB, result R, checks []C) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
-	defer cancel()
-	report, err := Wait(ctx, client, check, options...)
-	if err != nil {
-		t.Fatalf("%v\nin the last report:\n%s", err, report)
+	for _, check := range checks {
+		if check == nil {
+			t.Errorf("%v", errNilCheck)
+		} else if err := check(result); err != nil {
+			t.Errorf("%v", err)
+		}
 	}
-	return report
 }

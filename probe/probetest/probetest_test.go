@@ -46,6 +46,9 @@ func TestChecks(t *testing.T) {
 		{probetest.Findings(redact.KindTransparent, redact.KindDisabled), ""},
 		{probetest.Findings(), "got [disabled transparent], want []"},
 		{probetest.Unblocked(), "blocked by [disabled]"},
+		{probetest.Enabled(), "is disabled, want enabled; next: "},
+		{probetest.Matches(1), ""},
+		{probetest.Matches(2), "matches: got 1, want 2; next: "},
 		{probetest.Complete(), ""},
 		{probetest.NoMarkers(bt.Marker), ""},
 		{probetest.NoMarkers(bt.Marker, "B.LOCALHOST"), "marker 2"},
@@ -57,25 +60,84 @@ func TestChecks(t *testing.T) {
 }
 
 func TestNotSeenIsNotAbsent(t *testing.T) {
-	for name, html := range map[string]string{
-		"unavailable": `<iframe src="` + bt.URL("b", "", "X-Frame-Options", "DENY") + `"></iframe>`,
-		"truncated":   strings.Repeat("<input>", 9),
-		"omitted":     strings.Repeat("<iframe></iframe>", 12),
+	refused := reportOn(t, `<iframe src="`+bt.URL("b", "", "X-Frame-Options", "DENY")+`"></iframe>`)
+	truncated := reportOn(t, strings.Repeat("<input>", 21))
+	omitted := reportOn(t, strings.Repeat("<iframe></iframe>", 12))
+	undetermined := probe.ControlProbe{Target: &probe.TargetReport{Status: redact.StatusUndetermined}}
+	for i, c := range []struct {
+		err  error
+		want string
+	}{
+		{probetest.Complete()(refused), "unavailable"},
+		{probetest.Complete()(truncated), "truncated"},
+		{probetest.Complete()(omitted), "omitted"},
+		{probetest.NoMarkers(bt.Marker)(refused), "unavailable"},
+		{probetest.NoMarkers(bt.Marker)(truncated), ""},
+		{probetest.NoMarkers(bt.Marker)(omitted), "omitted"},
+		{probetest.Absent()(truncated), ""},
+		{probetest.Absent()(omitted), ""},
+		{probetest.Absent()(undetermined), "undetermined"},
+		{probetest.Matches(0)(undetermined), "undetermined"},
+		{probetest.Unblocked()(undetermined), "undetermined"},
 	} {
-		report := reportOn(t, html)
-		for _, check := range []probetest.Check{probetest.Absent(), probetest.NoMarkers(bt.Marker), probetest.Complete()} {
-			if err := check(report); !errors.Is(err, probetest.ErrNotSeen) || !strings.Contains(err.Error(), name) {
-				t.Errorf("%s: got %v", name, err)
-			}
+		if expect(t, fmt.Sprint("check ", i), c.err, c.want); c.err != nil && !errors.Is(c.err, probetest.ErrNotSeen) {
+			t.Errorf("check %d: %v is not ErrNotSeen", i, c.err)
 		}
 	}
-	if err := probetest.Unblocked()(reportOn(t, `<input id=target type=password>`)); !errors.Is(err, probetest.ErrNotSeen) {
-		t.Errorf("a sensitive target: got %v", err)
+}
+
+func TestFindingsOfAPartialTarget(t *testing.T) {
+	marked := reportOn(t, bt.Frame("b", `<input id=target aria-disabled=true>`, ""))
+	marked.Target.Partial = true
+	stored := reportOn(t, bt.Frame("b", `<input id=target aria-disabled=true>`, "")) // as in version 1
+	stored.Frames[0] = probe.Frame{State: redact.StateUnavailable, Reason: redact.ReasonTimeout}
+	for _, report := range []probe.ControlProbe{marked, stored} {
+		for _, check := range []probetest.Check{probetest.Unblocked(), probetest.Findings(redact.KindAriaDisabled), probetest.Findings(redact.KindAriaDisabled, redact.KindCovered)} {
+			expect(t, "what may be missing", check(report), "not seen is not absent: a frame above")
+		}
+		expect(t, "what was seen", probetest.Findings()(report), "probetest: the target's findings: got [aria_disabled]")
 	}
-	report := reportOn(t, bt.Frame("b", `<input id=target>`, ""))
-	report.Frames[0] = probe.Frame{State: redact.StateUnavailable, Reason: redact.ReasonTimeout}
-	if err := probetest.Findings()(report); !errors.Is(err, probetest.ErrNotSeen) {
-		t.Errorf("an unseen frame above: got %v", err)
+}
+
+func TestFindingsOfASensitiveTarget(t *testing.T) {
+	expect(t, "usable", probetest.Unblocked()(reportOn(t, `<input id=target type=password>`)), "")
+	p := bt.Open(t, `<input id=target type=password disabled style="opacity:0">`)
+	report := bt.Must(probe.ProbeControls(t.Context(), p.Client, target))
+	both := probetest.Findings(redact.KindDisabled, redact.KindTransparent)
+	expect(t, "disabled", probetest.Unblocked()(report), "blocked by [disabled]")
+	expect(t, "blocking findings", probetest.Findings(redact.KindDisabled)(report), "")
+	expect(t, "withheld findings", both(report), "not seen is not absent")
+	expect(t, "all findings", both(bt.Must(probe.ProbeControls(t.Context(), p.Client, target, probe.WithSensitiveFindings()))), "")
+	expect(t, "the focus", probetest.Focused()(report), "not seen is not absent")
+}
+
+func TestFocused(t *testing.T) {
+	p := bt.Open(t, `<input id=a><input id=b><button id=c>CANARY</button>`)
+	focused := func(css string) error {
+		return probetest.Focused()(bt.Must(probe.ProbeControls(t.Context(), p.Client, probe.WithTarget(probe.Selector(css)))))
+	}
+	expect(t, "nothing", focused("#a"), "does not have the focus; next: none")
+	p.Eval(`a.focus()`)
+	expect(t, "the target", focused("#a"), "")
+	expect(t, "another field", focused("#b"), "on another input in frame 0")
+	expect(t, "not the button", focused("#c"), "on another input in frame 0")
+	p.Eval(`c.focus()`)
+	expect(t, "a button", focused("#c"), "")
+}
+
+func TestFillChecks(t *testing.T) {
+	p := bt.Open(t, `<input id=email><input id=code maxlength=2>`)
+	p.ClickOn("email")
+	p.Type(bt.Marker)
+	fill := bt.Must(probe.CheckFill(t.Context(), p.Client, probe.Selector("#email"), bt.Marker))
+	probetest.AssertFill(t, fill, probetest.Verdict(redact.VerdictLanded), probetest.Focus(redact.FocusTarget))
+
+	fill = bt.Must(probe.CheckFill(t.Context(), p.Client, probe.Selector("#code"), bt.Marker))
+	expect(t, "verdict", probetest.Verdict(redact.VerdictLanded)(fill), "got failed, want landed:\nfailed; next: change_text")
+	expect(t, "focus", probetest.Focus(redact.FocusTarget)(fill), "got other_field, want target")
+	r := &recorder{TB: t}
+	if probetest.AssertFill(r, probe.FillCheck{}, probetest.Verdict(""), probetest.Focus(redact.FocusNone), nil); len(r.said) != 3 {
+		t.Errorf("on the zero value, said %q", r.said)
 	}
 }
 
@@ -125,4 +187,28 @@ func TestWait(t *testing.T) {
 	}
 	_, err = probetest.Wait(t.Context(), nil, probetest.Found())
 	expect(t, "a nil client", err, "client is nil")
+}
+
+// Only a whole probe describes a field, so the requests show which call was made.
+func TestWaitingForATargetProbesThePageOnce(t *testing.T) {
+	p := bt.Open(t, `<input><button id=target disabled aria-disabled=true>CANARY</button>`)
+	driver := bt.Dial(t, p.Socket())
+	probes := func(work func()) int { return strings.Count(p.Tap.Record(work).Sent.String(), `"describe`) }
+	one := probes(func() { bt.Must(probe.ProbeControls(t.Context(), p.Client, target)) })
+
+	var report probe.ControlProbe
+	driver.Eval(`setTimeout(() => target.disabled = false, 150), setTimeout(() => target.ariaDisabled = null, 300)`)
+	all := probes(func() { report = probetest.WaitFor(t, p.Client, probetest.Enabled(), target) })
+	if one == 0 || all != one || p.Eval(`target.ariaDisabled`) != "null" {
+		t.Errorf("described fields %d times, and one probe does so %d times", all, one)
+	}
+	probetest.Assert(t, report, probetest.Complete(), probetest.Counts(0, probe.Counts{Inputs: 1, Other: 1}))
+	probetest.WaitFor(t, p.Client, probetest.Unblocked(), target, probe.ForClick())
+
+	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
+	defer cancel()
+	report, err := probetest.Wait(ctx, p.Client, probetest.Absent(), target)
+	if expect(t, "giving up", err, "want absent"); !errors.Is(err, context.DeadlineExceeded) || len(report.Frames) != 1 {
+		t.Errorf("got %v, %v", report, err)
+	}
 }
