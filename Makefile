@@ -4,6 +4,7 @@ PLAYWRIGHTS := adapters/withplaywright/testdata/node_modules
 ADAPTERS := withchromedp withrod withplaywright
 WIDGETS := probe/testdata/widgets
 NODE_RED := internal/apps/testdata/node-red/node_modules
+MCP_CLIENT := cmd/controlprobe/testdata/client/node_modules
 
 # One package at a time: some tests check that a call returns on time.
 GOTEST := GORACE=atexit_sleep_ms=0 go test -race -count=1 -p 1
@@ -33,6 +34,7 @@ lint: $(GOLANGCI) .ci/node_modules
 	$(GOLANGCI) run ./...
 	cd integrations && $(GOLANGCI) run ./...
 	for name in $(ADAPTERS); do (cd adapters/$$name && $(GOLANGCI) run ./...) || exit; done
+	cd cmd/controlprobe && $(GOLANGCI) run ./...
 	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs --max-warnings 0 .
 	.ci/node_modules/.bin/tsc --checkJs --project .ci
 
@@ -50,9 +52,14 @@ apps: browser $(NODE_RED)
 	@scripts/install django
 	$(GOTEST) -tags apps -run Apps ./probe
 
+.PHONY: command
+command: browser $(MCP_CLIENT)
+	cd cmd/controlprobe && $(GOTEST) ./...
+
 # Uses the last commit, as a user would get it.
-consumer: browser
-	go test -count=1 -tags consumer ./internal/consumer
+consumer: browser $(PLAYWRIGHT)
+	PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" PLAYWRIGHT_CLI_PATH="$(CURDIR)/$(PLAYWRIGHT)/playwright-core/cli.js" \
+		go test -count=1 -timeout 20m -tags consumer ./internal/consumer
 
 soak: browser
 	CONTROLPROBE_SOAK=1 $(GOTEST) -timeout 60m ./probe
@@ -65,7 +72,7 @@ $(GOLANGCI):
 	GOBIN="$(dir $@)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
 	mv "$(dir $@)golangci-lint" "$@"
 
-.ci/node_modules $(PLAYWRIGHT) $(PLAYWRIGHTS) $(NODE_RED) $(WIDGETS)/node_modules: %/node_modules: %/package-lock.json
+.ci/node_modules $(PLAYWRIGHT) $(PLAYWRIGHTS) $(NODE_RED) $(MCP_CLIENT) $(WIDGETS)/node_modules: %/node_modules: %/package-lock.json
 	cd $* && npm ci --no-audit --no-fund --ignore-scripts
 	@touch $@
 
