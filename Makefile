@@ -57,8 +57,8 @@ command: browser $(MCP_CLIENT)
 	cd cmd/controlprobe && $(GOTEST) ./...
 
 # Uses the last commit, as a user would get it.
-consumer: browser $(PLAYWRIGHT)
-	PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" PLAYWRIGHT_CLI_PATH="$(CURDIR)/$(PLAYWRIGHT)/playwright-core/cli.js" \
+consumer: browser $(PLAYWRIGHTS)
+	PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" PLAYWRIGHT_CLI_PATH="$(CURDIR)/$(PLAYWRIGHTS)/oldest/cli.js" \
 		go test -count=1 -timeout 20m -tags consumer ./internal/consumer
 
 soak: browser

@@ -1,12 +1,13 @@
 //go:build consumer
 
-// Package consumer_test installs the last commit in a module of its own, and runs
-// the README's program there.
+// Package consumer_test installs the last commit as a user would, outside the checkout,
+// and has the library, each adapter and the command do its main job.
 package consumer_test
 
 import (
+	"bufio"
+	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -16,70 +17,105 @@ import (
 	"github.com/controlprobe/controlprobe/internal/chromium"
 )
 
-const module = "github.com/controlprobe/controlprobe"
-
-func run(t *testing.T, dir string, env []string, command ...string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v: %v\n%s", command, err, output)
-	}
-	return strings.TrimSpace(string(output))
-}
-
-func write(t *testing.T, path, content string) {
-	t.Helper()
-	bt.Check(t, os.MkdirAll(filepath.Dir(path), 0o750))
-	bt.Check(t, os.WriteFile(path, []byte(content), 0o600))
+// consumer is one user's directory, and a browser with one tab that has a read-only field.
+type consumer struct {
+	shell
+	release
+	address, url string
 }
 
 func TestInstalledElsewhere(t *testing.T) {
-	checkout := bt.Must(filepath.Abs("../.."))
-	program := regexp.MustCompile("(?s)```go\n(package main\n.*?)```").FindSubmatch(bt.Must(os.ReadFile(filepath.Join(checkout, "README.md"))))[1]
-	browser, _, err := chromium.Open(t.Context(), bt.URL("a", `<input id=email readonly>`))
-	bt.Check(t, err)
-	defer browser.Close()
-
-	// A module zip leaves out nested modules.
-	proxy := t.TempDir()
-	release := filepath.Join(proxy, module, "@v", "v0.0.1")
-	write(t, release+".info", `{"Version": "v0.0.1"}`)
-	write(t, release+".mod", run(t, checkout, nil, "git", "show", "HEAD:go.mod")+"\n")
-	write(t, filepath.Join(filepath.Dir(release), "list"), "v0.0.1\n")
-	run(t, checkout, nil, "git", "archive", "--prefix="+module+"@v0.0.1/", "--output="+release+".zip", "HEAD", ".", ":!integrations")
-
-	upstream := run(t, checkout, nil, "go", "env", "GOPROXY")
-	for name, source := range map[string]struct {
-		version string
-		env     []string
-	}{
-		"file proxy": {"v0.0.1", []string{"GOPROXY=file://" + proxy + "," + upstream, "GONOSUMDB=" + module}},
-		"git URL": {run(t, checkout, nil, "git", "rev-parse", "HEAD"), []string{"GOPRIVATE=" + module, "GIT_ALLOW_PROTOCOL=file",
-			"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + checkout + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			dir := t.TempDir()
-			// A cache of its own keeps these versions out of the machine's.
-			env := append([]string{"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw", "GOWORK=off"}, source.env...)
-			write(t, filepath.Join(dir, "main.go"), string(program))
-			run(t, dir, env, "go", "mod", "init", "example.test/consumer")
-			run(t, dir, env, "go", "get", module+"@"+source.version)
-			run(t, dir, env, "go", "mod", "tidy")
-			if got := run(t, dir, env, "go", "run", ".", "-devtools", browser.Address); !strings.HasPrefix(got, "target found in frame 0: readonly") {
-				t.Errorf("the program printed:\n%s", got)
-			}
-
-			for line := range strings.Lines(run(t, dir, env, "go", "mod", "graph")) {
-				from, to, _ := strings.Cut(line, " ")
-				if strings.HasPrefix(from, module) && !regexp.MustCompile(`^(github.com/mafredri/cdp|github.com/gorilla/websocket|golang.org/x/sync|go)@`).MatchString(to) {
-					t.Errorf("the library brings in %s", to)
-				}
-			}
-			for _, system := range []string{"darwin", "windows"} {
-				run(t, dir, append([]string{"GOOS=" + system}, env...), "go", "build", "-o", t.TempDir(), ".", module+"/...")
-			}
-		})
+	r, url := newRelease(t), bt.URL("a", `<input id=email readonly value=ann>`)
+	for source, env := range r.sources(t) {
+		try := func(name string, use func(consumer)) {
+			t.Run(source+"/"+name, func(t *testing.T) {
+				browser, _, err := chromium.Open(t.Context(), url)
+				bt.Check(t, err)
+				defer browser.Close()
+				use(consumer{shell{t, t.TempDir(), env}, r, browser.Address, url})
+			})
+		}
+		try("library", consumer.useLibrary)
+		try("command", consumer.useCommand)
+		for _, adapter := range adapters {
+			try(adapter, func(c consumer) { c.useAdapter(adapter) })
+		}
 	}
+}
+
+func (c consumer) expect(got, want string) {
+	c.t.Helper()
+	if !strings.Contains(got, want) {
+		c.t.Errorf("want %q in:\n%s", want, got)
+	}
+}
+
+// newModule makes a module of the files in a directory of testdata, and gets one of ours for it.
+func (c consumer) newModule(files string, module string) {
+	bt.Check(c.t, os.CopyFS(c.dir, os.DirFS(filepath.Join("testdata", files))))
+	c.run("go", "mod", "init", "example.test/consumer")
+	c.run("go", "get", module+"@"+c.version)
+	c.run("go", "mod", "tidy")
+}
+
+// useLibrary runs the README's program, and a test that pins a form.
+func (c consumer) useLibrary() {
+	program := regexp.MustCompile("(?s)```go\n(package main\n.*?)```").FindSubmatch(c.read("README.md"))[1]
+	bt.Check(c.t, os.WriteFile(filepath.Join(c.dir, "main.go"), program, 0o600))
+	c.newModule("probetest", library)
+	c.expect(c.run("go", "run", ".", "-devtools", c.address), "next: click")
+	c.run("go", "test", ".", "-address", c.address)
+
+	for line := range strings.Lines(c.run("go", "mod", "graph")) {
+		from, to, _ := strings.Cut(line, " ")
+		if strings.HasPrefix(from, library) && !regexp.MustCompile(`^(github.com/mafredri/cdp|github.com/gorilla/websocket|golang.org/x/sync|go)@`).MatchString(to) {
+			c.t.Errorf("the library brings in %s", to)
+		}
+	}
+	for _, system := range []string{"darwin", "windows"} {
+		c.with("GOOS="+system).run("go", "build", "-o", c.t.TempDir(), ".", library+"/...")
+	}
+}
+
+func (c consumer) useAdapter(adapter string) {
+	browser := c.address
+	if adapter == "withchromedp" {
+		browser = bt.Must(chromium.Find()) // it starts its own
+	}
+	c.newModule(adapter, library+"/adapters/"+adapter)
+	c.expect(c.run("go", "run", ".", browser, c.url), "next: click")
+
+	graph := c.run("go", "mod", "graph")
+	for other, driver := range map[string]string{"withchromedp": "/chromedp@", "withrod": "/rod@", "withplaywright": "/playwright-go@"} {
+		if has := strings.Contains(graph, driver); has != (other == adapter) {
+			c.t.Errorf("%s is in the module graph: %t", driver, has)
+		}
+	}
+}
+
+func (c consumer) useCommand() {
+	c.with("GOBIN="+c.dir).run("go", "install", library+"/"+commandDir+"@"+c.version)
+	command := filepath.Join(c.dir, "controlprobe")
+	c.expect(c.run(command, "-version"), "controlprobe "+c.version)
+
+	inspect := c.command(command, "inspect", "-target", "#email", c.url)
+	output, _ := inspect.CombinedOutput()
+	c.expect(fmt.Sprint(string(output), inspect.ProcessState), "next: click")
+	c.expect(inspect.ProcessState.String(), "exit status 1")
+
+	check := c.command(command, "check", "-devtools", c.address, "-target", "#email")
+	check.Stdin = strings.NewReader("ann\n")
+	output, _ = check.CombinedOutput()
+	c.expect(string(output), "equal: the field holds the text")
+
+	server := c.command(command, "mcp", "-devtools", c.address)
+	requests, replies := bt.Must(server.StdinPipe()), bufio.NewReader(bt.Must(server.StdoutPipe()))
+	bt.Check(c.t, server.Start())
+	fmt.Fprintln(requests, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`)
+	c.expect(bt.Must(replies.ReadString('\n')), c.version)
+	fmt.Fprintln(requests, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	fmt.Fprintln(requests, `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"check_target","arguments":{"selector":"#email"}}}`)
+	c.expect(bt.Must(replies.ReadString('\n')), `"next":"click"`)
+	bt.Check(c.t, requests.Close())
+	bt.Check(c.t, server.Wait())
 }
