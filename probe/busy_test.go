@@ -121,3 +121,17 @@ func TestARootThatTheDriverHasDescribed(t *testing.T) {
 		equal(t, "its host's field", check(t, p, probe.Selector("#host").Field()).Status, redact.StatusUndetermined)
 	}), typed)
 }
+
+func TestAClosedRootOnAHostWithAttributesIsEnteredOrOwnedUpTo(t *testing.T) {
+	t.Parallel()
+	p := bt.Open(t, `<x-a id=target data-value=SECRET><template shadowrootmode=closed><input></template></x-a>`)
+	var got probe.TargetCheck
+	var counts *probe.Counts
+	traffic := p.Tap.Record(func() { got, counts = check(t, p, probe.Selector("#target")), look(t, p).Frames[0].Counts })
+	equal(t, "received", strings.Count(traffic.Received.String(), "SECRET"), 0)
+	if seen := fmt.Sprint(got.Next, " ", got.Partial, counts.Inputs, counts.Unreached); bt.Version(t) >= 131 {
+		equal(t, "next, partial, inputs, unreached", seen, "retarget false 1 0")
+	} else {
+		equal(t, "next, partial, inputs, unreached", seen, "look true 0 1")
+	}
+}

@@ -20,8 +20,8 @@ type TargetCheck struct {
 	// Findings are the first match's. They are nil if there is none, and for a
 	// sensitive one only those that block, unless [WithSensitiveFindings] was given.
 	Findings []Finding `json:"findings,omitzero"`
-	// Partial is true if a document above the target was not read, and may hold an
-	// obstacle that Findings lacks.
+	// Partial is true if a part of the page that bears on the target was not read: a
+	// document above it, which may hold an obstacle, or a part inside it, which may hold its field.
 	Partial bool `json:"partial,omitempty"`
 	// Cover is what covers or holds the target, its field, or the control that opens it.
 	Cover *Cover `json:"cover,omitempty"`
@@ -84,7 +84,8 @@ func (l *look) checkTarget(m plan.Matches) (TargetCheck, *assessment) {
 		check.Status = redact.StatusSensitive
 		first = first.Without(func(kind redact.Kind) bool { return !kind.Blocks() && !l.sensitiveFindings })
 	}
-	check.Findings, check.Partial, check.HiddenBy, check.Next = findingsOf(first), first.Partial, a.advice.HiddenBy, a.advice.Next
+	check.Findings, check.HiddenBy, check.Next = findingsOf(first), a.advice.HiddenBy, a.advice.Next
+	check.Partial = first.Partial || a.lineup.Unseen && len(a.lineup.Candidates) == 0
 	if cover := a.advice.Cover; cover != nil {
 		check.Cover = &Cover{Kind: cover.Kind, Modal: cover.Modal, Buttons: cover.Buttons}
 	}

@@ -33,7 +33,7 @@ func (c TargetCheck) lines(where string, findings int) []string {
 		lines = append(lines, "findings: "+list(c.Findings, max(findings, 1)))
 	}
 	if c.Partial {
-		lines = append(lines, "not seen: a frame around it, which may hold an obstacle")
+		lines = append(lines, "not seen: a part of the page around or inside it, which may hold an obstacle or its field")
 	}
 	return lines
 }
@@ -132,7 +132,7 @@ func (c TargetCheck) step() string {
 	case c.Next == redact.NextLook && c.has(redact.KindNotEditable) && len(c.Findings) == 1:
 		return "No one text field was found for it. If it only takes a click or a choice, ask with ForClick."
 	case c.Next == redact.NextLook && c.Status == redact.StatusUndetermined:
-		return "A frame may have failed to load, or be held by a busy script or an open alert, confirm or prompt dialog."
+		return "A part may be out of reach, have failed to load, or be held by a busy script or an open alert, confirm or prompt dialog."
 	}
 	return stepText[c.Next]
 }

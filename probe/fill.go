@@ -131,11 +131,16 @@ func (l *look) checkFill(want string) FillCheck {
 func (l *look) compare(field plan.Element, text string, secret page.Secret) (own, focus seen.Fill) {
 	focused := l.resolve(Focused())
 	focusFrame, _ := l.tree.Focused()
-	want := page.Want{Secret: &secret}
-	// The text is sent only where there is an ordinary field to compare it with.
+	// The page is told no more of the text than it needs for the fields at hand.
+	var want page.Want
 	isFocusOrdinary := focused.Status() == redact.StatusFound
-	if !field.Sensitive && (field.Ref != 0 || isFocusOrdinary) {
+	switch {
+	case !field.Sensitive && (field.Ref != 0 || isFocusOrdinary):
 		want.Text = &text
+	case isFocusOrdinary:
+		want.Secret = &secret
+	case secret.Judge:
+		want.Secret = &page.Secret{Length: secret.Length, Letters: secret.Letters, Judge: true}
 	}
 	compareIn := func(frame seen.FrameID, ref seen.Ref, hasFocus bool) (fill seen.Fill) {
 		if !l.in(frame, func(d *page.Document) (err error) {

@@ -73,8 +73,8 @@ func WithTimeout(d time.Duration) Option { return func(s *settings) { s.timeout 
 func WithSensitiveFindings() Option { return func(s *settings) { s.sensitiveFindings = true } }
 
 // ForClick judges a target that takes a click and no text, such as a button, a checkbox
-// or a select. disabled then counts, and not_editable and readonly do not. It is implied
-// for [Target.Cover] and [Target.Opener].
+// or a select. disabled then counts, and the findings about typing, such as not_editable
+// and readonly, do not. It is implied for [Target.Cover] and [Target.Opener].
 func ForClick() Option { return func(s *settings) { s.forClick = true } }
 
 // MaxSettle is the longest that [WithSettle] waits.

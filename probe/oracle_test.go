@@ -51,7 +51,7 @@ func (m markup) tangle(r *rand.Rand, depth int) string {
 			html += strings.ReplaceAll(pick(m.leaves), "@", attributes())
 			continue
 		}
-		// docs/limits.md has the two places where a count may differ. These steer clear of both.
+		// docs/limits.md has the places where a count may differ. These steer clear of them.
 		tag, inside := pick(m.containers), ""
 		switch tag {
 		case "canvas":

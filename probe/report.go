@@ -72,7 +72,7 @@ type Counts struct {
 	Other int `json:"other"`
 	// Sensitive fields are withheld from all detail.
 	Sensitive int `json:"sensitive"`
-	// Omitted fields got no detail because [MaxDetails] was spent.
+	// Omitted fields got no detail because [MaxDetails] was spent, or they left during the call.
 	Omitted int `json:"omitted"`
 	// Unreached fields are in closed shadow roots that could not be entered without
 	// sending typed text over the connection. They are in no other count.

@@ -66,7 +66,7 @@ func (p ControlProbe) targetLines(s style) []string {
 	}
 	check, where := p.Target.check(), ""
 	if p.Target.Frame != nil {
-		check.Partial, where = !p.SeenFromTop(*p.Target.Frame), fmt.Sprintf(" in frame %d", *p.Target.Frame)
+		check.Partial, where = check.Partial || !p.SeenFromTop(*p.Target.Frame), fmt.Sprintf(" in frame %d", *p.Target.Frame)
 	}
 	return check.lines(where, s.findings)
 }

@@ -134,3 +134,11 @@ func TestAWantedSecretIsNeverSent(t *testing.T) {
 		}), typed)
 	}
 }
+
+func TestNothingAboutASecretIsSentAfterAHealthyFill(t *testing.T) {
+	p := bt.Open(t, `<input id=target type=password><input><script>target.focus()</script>`)
+	p.Type("123")
+	fill := func() { equal(t, "result", judged(t, p, "#target", "123"), "unverified filled none") }
+	fill() // the first call sends the scripts, which have these words
+	checkAbsent(t, p.Tap.Record(fill), "checksum")
+}

@@ -7,7 +7,7 @@ type State string
 const (
 	StateAvailable   State = "available"   // read, has fields, none omitted
 	StateEmpty       State = "empty"       // read, and every count is 0
-	StateTruncated   State = "truncated"   // read, and some fields got no detail
+	StateTruncated   State = "truncated"   // read, but still loading, or some fields got no detail or were out of reach
 	StateUnavailable State = "unavailable" // not read: see its Reason
 )
 

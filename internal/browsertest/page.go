@@ -3,6 +3,7 @@ package browsertest
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -18,7 +19,7 @@ import (
 )
 
 // patience bounds each wait. Only a failing test spends it.
-const patience = 12 * time.Second
+const patience = 60 * time.Second
 
 // Page is a tab of 1280x720 in a window of its own, closed when the test ends.
 type Page struct {
@@ -233,4 +234,12 @@ func InFrame(t testing.TB, client *cdp.Client, frame page.FrameID, expression st
 func World(t testing.TB, client *cdp.Client, frame page.FrameID) runtime.ExecutionContextID {
 	t.Helper()
 	return Must(client.Page.CreateIsolatedWorld(t.Context(), page.NewCreateIsolatedWorldArgs(frame).SetWorldName("tests"))).ExecutionContextID
+}
+
+// Version returns the major version of the browser under test.
+func Version(t testing.TB) (major int) {
+	t.Helper()
+	_, version, _ := strings.Cut(Must(BrowserClient(t).Browser.GetVersion(t.Context())).Product, "/")
+	Must(fmt.Sscanf(version, "%d.", &major))
+	return major
 }

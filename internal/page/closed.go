@@ -34,8 +34,13 @@ func (d *Document) Tally(ctx context.Context, searches [][]string) ([]int, error
 	return tallies, err
 }
 
-// AskHosts asks the likeliest hosts that this call has not asked yet.
-func (d *Document) AskHosts(ctx context.Context) (Catch, error) {
+// spoilsReplies is the oldest major version known to answer with an error if it cannot
+// write a reply. In 126 the renderer crashes.
+const spoilsReplies = 131
+
+// AskHosts asks the likeliest hosts that this call has not asked yet. version is the
+// browser's, or 0 if that is unknown.
+func (d *Document) AskHosts(ctx context.Context, version int) (Catch, error) {
 	var catch Catch
 	items, err := d.items(ctx, "plainHosts")
 	if err != nil {
@@ -50,7 +55,7 @@ func (d *Document) AskHosts(ctx context.Context) (Catch, error) {
 			nodes = append(nodes, root.Value.ID)
 		}
 	}
-	if catch.Guarded > 0 {
+	if catch.Guarded > 0 && version >= spoilsReplies {
 		enclosed, err := d.enclosedNodes(ctx, catch.Guarded)
 		if err != nil {
 			return catch, err
@@ -64,6 +69,10 @@ func (d *Document) AskHosts(ctx context.Context) (Catch, error) {
 // enclosedNodes returns the last node to get an id while each guarded host was
 // described. That is its root, if it has one.
 func (d *Document) enclosedNodes(ctx context.Context, hosts int) (nodes []dom.BackendNodeID, err error) {
+	// No host goes into a reply until one without any has been seen to fail.
+	if _, err := d.items(ctx, "spoiler"); !errors.Is(err, wire.ErrProtocol) {
+		return nil, err
+	}
 	if _, err := d.items(ctx, "encloseHosts", hosts); !errors.Is(err, wire.ErrProtocol) {
 		return nil, err
 	}

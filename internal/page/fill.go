@@ -26,7 +26,7 @@ type Want struct {
 type Secret struct {
 	Length   int `json:"length"`  // in UTF-16 units, as maxlength counts
 	Letters  int `json:"letters"` // the same, of letters and digits only
-	Checksum int `json:"checksum"`
+	Checksum int `json:"checksum,omitempty"`
 	// Judge allows results that depend on what the sensitive field holds.
 	Judge bool `json:"judge"`
 }

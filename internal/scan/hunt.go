@@ -148,7 +148,7 @@ func (h *hunt) ask(ctx context.Context, f *frame, narrow, guess bool) (err error
 			return err
 		}
 	}
-	catch, err := f.document.AskHosts(ctx)
+	catch, err := f.document.AskHosts(ctx, int(h.pool.Version.Load()))
 	if err == nil {
 		f.catch, f.hasEnclosed = catch, f.hasEnclosed || catch.Guarded > 0
 	}

@@ -5,6 +5,7 @@ package scenario
 import (
 	"embed"
 	"encoding/json"
+	"errors"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -52,7 +53,12 @@ func each[C any](t *testing.T, f folder, test func(t *testing.T, c C, url string
 		name := path.Base(path.Dir(file))
 		t.Run(name, func(t *testing.T) {
 			var c C
-			bt.Check(t, json.Unmarshal(bt.Must(testdata.ReadFile(file)), &c))
+			var needs struct{ Since int }
+			data := bt.Must(testdata.ReadFile(file))
+			bt.Check(t, errors.Join(json.Unmarshal(data, &c), json.Unmarshal(data, &needs)))
+			if needs.Since > 0 && bt.Version(t) < needs.Since {
+				t.Skipf("it needs Chromium %d: see docs/limits.md", needs.Since)
+			}
 			test(t, c, f.origin()+"/"+name+"/")
 		})
 	}

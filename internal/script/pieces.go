@@ -5,7 +5,7 @@ import "unicode/utf8"
 // PieceSize is the most that one piece of text may take on the wire. A default
 // connection carries 4,096 bytes; the rest is for the function, its other
 // arguments and the sessions' envelopes.
-const PieceSize = 2700
+const PieceSize = 2660
 
 // split cuts valid UTF-8 into pieces that each fit in a request. There is always
 // at least one.

@@ -94,8 +94,19 @@ export function encloseHosts(state, count) {
   for (const host of hosts) enclosed.add(host);
   firstRuns = [...firstRuns.filter(({ at }) => now - at < LIFE).slice(-3), ...(isFirst ? [{ fences, at: now }] : [])];
   huntOf(state).fences = fences;
-  const spoiler = Object.defineProperty({}, 'a', { enumerable: true, get: () => { throw 0; } });
-  return [fences[0], ...hosts.flatMap((host, i) => [host, fences[i + 1]]), spoiler];
+  return [fences[0], ...hosts.flatMap((host, i) => [host, fences[i + 1]]), spoiler()];
+}
+
+/**
+ * A value that is nested too deeply for the renderer to write as JSON, so that it
+ * sends an error in place of the whole reply. A getter that throws is no substitute:
+ * up to Chromium 150 at least, it crashes the renderer.
+ */
+export function spoiler() {
+  /** @type {unknown[]} */
+  let nest = [];
+  for (let depth = 0; depth < 200; depth++) nest = [nest];
+  return nest;
 }
 
 /**

@@ -15,7 +15,7 @@ import { isChoicePending, isSubmitDisabled, validityOf } from './signs.js';
  *
  * @typedef {object} Want See page.Want. A sensitive target's text is never sent.
  * @property {string} [text]
- * @property {{length: number, letters: number, checksum: number, judge: boolean}} [secret]
+ * @property {{length: number, letters: number, checksum?: number, judge: boolean}} [secret]
  *
  * @typedef {object} Comparison
  * @property {string} relation
@@ -155,7 +155,7 @@ function holds(state, field, { text, secret }) {
   }
   // See page.Secret.
   const own = secret?.length && takesText(field) ? read(field).text : '';
-  return own !== '' && own.length === secret?.length && own.split('').reduce((sum, unit) => (sum * 31 + unit.charCodeAt(0)) % 251, 0) === secret.checksum;
+  return own !== '' && own.length === secret?.length && own.split('').reduce((sum, unit) => (sum * 31 + unit.charCodeAt(0)) % 251, 0) === (secret.checksum ?? 0);
 }
 
 /**
