@@ -52,7 +52,8 @@ func (m markup) tangle(r *rand.Rand, depth int) string {
 			continue
 		}
 		// docs/limits.md has the places where a count may differ. These steer clear of them.
-		tag, inside := pick(m.containers), ""
+		var inside string
+		tag := pick(m.containers)
 		switch tag {
 		case "canvas":
 			inside = plainMarkup.tangle(r, depth-1)

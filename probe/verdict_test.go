@@ -94,7 +94,7 @@ func TestAChangedNumberIsNeverReformatted(t *testing.T) {
 		}
 		for _, text := range []string{
 			write(sign, digits[:at]+string('1'+(digits[at]-'0'+byte(r.IntN(8)))%9)+digits[at+1:], places, true),
-			write(strings.TrimSuffix("-", sign), digits, places, true),
+			write(map[string]string{"": "-"}[sign], digits, places, true),
 			write(sign, digits, (places+1+r.IntN(2))%3, true),
 		} {
 			if got := related(t, p, language, text, want); !strings.HasPrefix(got, "failed") || strings.HasSuffix(got, "reformatted") {

@@ -16,7 +16,7 @@ import (
 // that the addresses of other tabs and their frames cross the connection.
 func (r *reading) lookPast(ctx context.Context, top seen.FrameID) {
 	const listsParents = 141
-	if top == "" || r.pool.Version.Load() < listsParents || !r.Everywhere && len(r.Query.Needed) == 0 && !r.FollowFocus {
+	if top == "" || r.pool.Version.Load() < listsParents || !r.Everywhere && len(r.Needed) == 0 && !r.FollowFocus {
 		return
 	}
 	frames, err := wire.Call(ctx, r.client.Target.GetTargets, targetsOf("iframe"))
