@@ -65,8 +65,11 @@ soak: browser
 	CONTROLPROBE_SOAK=1 $(GOTEST) -timeout 60m ./probe
 	go test -run '^$$' -fuzz FuzzParsePublic -fuzztime 60s ./redact
 
+# SECTIONS is a pattern for -bench. integrations/bench/main_test.go has the flags for BENCHFLAGS.
 bench: browser $(PLAYWRIGHT) $(WIDGETS)/dist
-	cd integrations && go test -run '^$$' -bench . -benchtime 1x -timeout 30m ./bench
+	cd cmd/controlprobe && go build -o "$(CURDIR)/.tools/controlprobe" .
+	cd integrations && PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" PLAYWRIGHT_CLI_PATH="$(CURDIR)/$(PLAYWRIGHT)/playwright-core/cli.js" \
+		go test ./bench -run '^$$' -bench '$(or $(SECTIONS),.)' -benchtime 1x -timeout 30m -command "$(CURDIR)/.tools/controlprobe" $(BENCHFLAGS)
 
 $(GOLANGCI):
 	GOBIN="$(dir $@)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))

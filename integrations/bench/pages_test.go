@@ -2,68 +2,88 @@ package bench_test
 
 import (
 	"fmt"
-	"strings"
+	"testing"
+
+	"github.com/mafredri/cdp"
+	"github.com/mafredri/cdp/rpcc"
 
 	bt "github.com/controlprobe/controlprobe/internal/browsertest"
+	"github.com/controlprobe/controlprobe/probe"
 )
 
-// table is a page of about that many elements, with labelled inputs spread evenly
-// through it. The first is the target.
-func table(elements, inputs int) string {
-	const perRow = 10
-	var b strings.Builder
-	rows := elements / perRow
-	b.WriteString("<h1>Orders</h1><table>")
-	for row, made := 0, 0; row < rows; row++ {
-		last := "<span>none</span>"
-		if made*rows < (row+1)*inputs {
-			last = fmt.Sprintf(`<input %s type=%s aria-label="Note %d">`, idOf(made), []string{"text", "email", "text", "search"}[made%4], made)
-			made++
-		}
-		fmt.Fprintf(&b, `<tr><td><a href="/order/%d">Order %[1]d</a><td><span>Customer %[1]d</span><td><b>%[1]d.00</b><td>open<td>%s`, row, last)
+const (
+	targetCSS = "#target"
+	typed     = "some text"
+)
+
+// A page has one usable target, and knows the right answers about itself.
+type page struct {
+	name, url, selector string
+	inputs              int            // 0 for an app, whose count is not known
+	options             []probe.Option // for the calls on its target
+}
+
+func generated(name, html string, inputs int) page {
+	return page{name: name, url: bt.URL("a", html), selector: targetCSS, inputs: inputs}
+}
+
+func smallPage() page  { return generated("200 elements", orders(200, 5), 5) }
+func mediumPage() page { return generated("2,000 elements", orders(2000, 20), 20) }
+func largePage() page  { return generated("20,000 elements", orders(20000, 50), 50) }
+func framesPage() page { return generated("12 frames, 6 cross-site", twelveFrames(), 60) }
+
+// appOr returns the page that -url names, or else pages.
+func appOr(pages ...page) []page {
+	if *appURL != "" {
+		return []page{{name: *appURL, url: *appURL, selector: *appField}}
 	}
-	return b.String() + "</table>"
+	return pages
 }
 
-func idOf(n int) string {
-	if n == 0 {
-		return "id=target"
+// eachPage runs a sub-benchmark for each page, so that its tabs close before the next opens.
+func eachPage(b *testing.B, pages []page, measure func(*testing.B, page)) {
+	for _, p := range pages {
+		b.Run(p.name, func(b *testing.B) { measure(b, p) })
 	}
-	return ""
 }
 
-func twelveFrames() string {
-	html := table(200, 5)
-	for i := range 11 {
-		site := "a"
-		if i%2 == 0 {
-			site = fmt.Sprint("site", i)
-		}
-		html += bt.Frame(site, table(200, 5), "")
+func (p page) target() probe.Target { return probe.Selector(p.selector) }
+
+func (p page) isApp() bool { return p.inputs == 0 }
+
+func (p page) hasInputs(n int) bool { return n == p.inputs || p.isApp() && n > 0 }
+
+// open shows the page in a new tab, and returns a client on it.
+func (p page) open(b *testing.B) *cdp.Client {
+	tab := bt.Blank(b)
+	p.show(tab)
+	return dial(b, tab.Socket())
+}
+
+// show loads the page as a fresh document, and fills its target.
+func (p page) show(tab *bt.Page) {
+	tab.Eval(`window.isStale = true`)
+	tab.Start(p.url)
+	if tab.Eval(`window.isStale`) == "true" { // only the URL's fragment was followed
+		tab.Eval(`location.reload()`)
 	}
-	return html
+	tab.WaitFor(`!window.isStale && document.readyState === 'complete'`)
+	p.fill(tab)
 }
 
-// components is a page of custom elements, each with a shadow root. One in every
-// so many holds an input.
-func components(n, every int, mode string) string {
-	return fmt.Sprintf(`<input id=target><script>
-		let made = 0;
-		customElements.define('x-card', class extends HTMLElement {
-			constructor() {
-				super();
-				this.attachShadow({mode: '%s'}).innerHTML = '<p><b>Card</b> <slot></slot></p>' + (made++ %% %d ? '' : '<input aria-label=Note>');
-			}
-		});</script>`, mode, every) + strings.Repeat(`<x-card>Some text</x-card>`, n)
+// fill types into the target and leaves it, with no call of the library's.
+func (p page) fill(tab *bt.Page) {
+	field := fmt.Sprintf(`document.querySelector(%q)`, p.selector)
+	tab.WaitFor(field + `?.checkVisibility()`)
+	tab.Eval(field + `.focus(), document.execCommand('selectAll')`)
+	tab.Eval(fmt.Sprintf(`document.execCommand('insertText', false, %q)`, typed))
+	tab.Eval(field + `.blur()`)
+	tab.Painted()
 }
 
-// slotted hides a closed root on a plain div among many, which is the hardest to find.
-func slotted(elements int) string {
-	return `<input id=target><div><template shadowrootmode=closed><input><slot></slot></template><p>Text</p></div>` +
-		strings.Repeat(`<div class="row"><span class="cell">Some</span> <span>text</span><p>More text</p></div>`, elements/4)
-}
-
-func article(paragraphs int) string {
-	return `<input id=target type=search><article>` +
-		strings.Repeat(`<p>`+strings.Repeat(`The quick brown fox jumps over the lazy dog. `, 8)+`<a href="#">A link</a> and <em>more</em>.</p>`, paragraphs)
+// dial connects to a tab with no tap on the connection.
+func dial(b *testing.B, socket string) *cdp.Client {
+	conn := bt.Must(rpcc.Dial(socket))
+	b.Cleanup(func() { _ = conn.Close() })
+	return cdp.NewClient(conn)
 }
