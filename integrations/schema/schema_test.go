@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"flag"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -23,6 +25,7 @@ func TestMain(m *testing.M) { bt.Main(m) }
 
 var types = map[string]reflect.Type{
 	"report":        reflect.TypeFor[probe.ControlProbe](),
+	"target-check":  reflect.TypeFor[probe.TargetCheck](),
 	"fill-check":    reflect.TypeFor[probe.FillCheck](),
 	"public-report": reflect.TypeFor[redact.Public](),
 }
@@ -53,7 +56,8 @@ func closedLists(t reflect.Type, into map[reflect.Type]*jsonschema.Schema) {
 // tighten removes the nulls that inference allows, and bounds numbers and lists.
 func tighten(s *jsonschema.Schema) {
 	limits := map[string]int{"frames": probe.MaxFrames, "controls": probe.MaxDetails, "ancestors": 6, "nodes": redact.MaxPublicNodes,
-		"functions": redact.MaxPublicFunctions, "findings": len(redact.Kind("").Words())}
+		"functions": redact.MaxPublicFunctions, "findings": len(redact.Kind("").Words()),
+		"signs": len(redact.Sign("").Words()), "validity": len(redact.Validity("").Words())}
 	if kept := slices.DeleteFunc(s.Types, func(name string) bool { return name == "null" }); len(kept) == 1 {
 		s.Type, s.Types = kept[0], nil
 	}
@@ -71,6 +75,15 @@ func tighten(s *jsonschema.Schema) {
 	}
 }
 
+// versionsTo admits each format version up to last, so that stored files stay valid.
+func versionsTo(last int) *jsonschema.Schema {
+	s := &jsonschema.Schema{Type: "integer"}
+	for version := 1; version <= last; version++ {
+		s.Enum = append(s.Enum, version)
+	}
+	return s
+}
+
 func published(t *testing.T, name string) *jsonschema.Resolved {
 	t.Helper()
 	lists := map[reflect.Type]*jsonschema.Schema{}
@@ -78,7 +91,13 @@ func published(t *testing.T, name string) *jsonschema.Resolved {
 	s := bt.Must(jsonschema.ForType(types[name], &jsonschema.ForOptions{TypeSchemas: lists}))
 	tighten(s)
 	s.Schema, s.Title = "https://json-schema.org/draft/2020-12/schema", "controlprobe "+name
-	s.Properties["version"] = &jsonschema.Schema{Const: jsonschema.Ptr[any](probe.Version)}
+	s.Properties["version"] = versionsTo(probe.Version)
+	switch name {
+	case "public-report":
+		s.Properties["version"] = versionsTo(redact.PublicVersion)
+	case "fill-check":
+		s.Properties["target"].Properties["version"] = versionsTo(probe.Version)
+	}
 	if nodes := s.Properties["nodes"]; nodes != nil {
 		nodes.Items.Properties["sensitive"] = &jsonschema.Schema{Type: "boolean", Description: "A node with true is dropped when it is read."}
 	}
@@ -112,6 +131,7 @@ func TestRealOutputFitsThePublishedAndTheInferredSchemas(t *testing.T) {
 			report := bt.Must(probe.ProbeControls(t.Context(), p.Client, probe.WithTarget(target)))
 			outputs["report"] = append(outputs["report"], report)
 			outputs["public-report"] = append(outputs["public-report"], bt.Must(report.Public("fill", "other", "f1")))
+			outputs["target-check"] = append(outputs["target-check"], bt.Must(probe.CheckTarget(t.Context(), p.Client, target)))
 			outputs["fill-check"] = append(outputs["fill-check"], bt.Must(probe.CheckFill(t.Context(), p.Client, target, "draft")))
 		}
 	}
@@ -131,12 +151,53 @@ func TestRealOutputFitsThePublishedAndTheInferredSchemas(t *testing.T) {
 func TestThePublicSchemaAgreesWithTheParser(t *testing.T) {
 	s := published(t, "public-report")
 	for _, input := range []string{
-		`{"version":1}`, `{"version":2}`, `{}`, `{"version":1,"note":"x"}`, `{"version":1,"stage":"x"}`, `{"version":1,"nodes":null}`,
+		`{"version":1}`, `{"version":2}`, `{"version":0}`, `{"version":3}`, `{}`, `{"version":1,"note":"x"}`, `{"version":1,"stage":"x"}`, `{"version":1,"nodes":null}`,
 		`{"version":1,"nodes":[{"tag":"input","sensitive":true}]}`, `{"version":1,"nodes":[{},{},{},{},{},{},{},{},{}]}`, `{"version":1,"frames":[{}]}`,
 	} {
 		_, parsed := redact.ParsePublic([]byte(input))
 		if validated := validate(t, s, []byte(input)); (parsed == nil) != (validated == nil) {
 			t.Errorf("%s: the parser says %v, the schema %v", input, parsed, validated)
+		}
+	}
+}
+
+func TestStoredFilesOfVersion1StillFit(t *testing.T) {
+	for name, pattern := range map[string]string{"report": "report-*.json", "fill-check": "fill-*.json", "public-report": "public-*.json"} {
+		s, paths := published(t, name), bt.Must(filepath.Glob("../../probe/testdata/v1/"+pattern))
+		if len(paths) == 0 {
+			t.Errorf("no file matches %s", pattern)
+		}
+		for _, path := range paths {
+			if err := validate(t, s, bt.Must(os.ReadFile(path))); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
+}
+
+func TestTheChecksAreBounded(t *testing.T) {
+	fill := func(more string) string {
+		return `{"version":2,"status":"found","focus":"none","landed_elsewhere":false,` + more + `}`
+	}
+	list := func(word string, n int) string { return "[" + strings.Repeat(`"`+word+`",`, n-1) + `"` + word + `"]` }
+	const target = `"status":"found","matches":1,"next":"none"}`
+	for _, c := range []struct {
+		schema, input string
+		fits          bool
+	}{
+		{"fill-check", fill(`"signs":` + list("invalid", 6)), true},
+		{"fill-check", fill(`"signs":` + list("invalid", 7)), false},
+		{"fill-check", fill(`"validity":` + list("too_long", 11)), true},
+		{"fill-check", fill(`"validity":` + list("too_long", 12)), false},
+		{"fill-check", fill(`"verdict":"fine"`), false},
+		{"fill-check", fill(`"target":{"version":2,` + target), true},
+		{"fill-check", fill(`"target":{"version":3,` + target), false},
+		{"target-check", `{"version":2,` + target, true},
+		{"target-check", `{"version":3,` + target, false},
+		{"target-check", `{"version":2,"text":"x",` + target, false},
+	} {
+		if err := validate(t, published(t, c.schema), []byte(c.input)); (err == nil) != c.fits {
+			t.Errorf("%s %s: got %v", c.schema, c.input, err)
 		}
 	}
 }
