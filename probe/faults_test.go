@@ -30,8 +30,9 @@ var faulty = map[string]func(context.Context, *testing.T, *bt.Page) error{
 		}
 		checkSound(t, report)
 		for i, f := range report.Frames {
-			if want := (probe.Counts{Inputs: 2 - i}); f.Counts != nil && *f.Counts != want {
-				t.Errorf("frame %d: got %+v, want %+v", i, *f.Counts, want)
+			// Without the browser's version, a closed root may be out of reach.
+			if c := f.Counts; c != nil && (c.Inputs+c.Unreached != 2-i || c.Other+c.Sensitive+c.Omitted != 0) {
+				t.Errorf("frame %d: got %+v, want %d inputs", i, *c, 2-i)
 			}
 		}
 		switch got := findings(report); {

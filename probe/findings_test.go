@@ -186,7 +186,11 @@ func TestFindings(t *testing.T) {
 			p := page.For(t)
 			p.Go(bt.URL("a", c[0]))
 			p.Painted()
-			equal(t, "findings", findings(lookAndCompare(t, p, theTarget)), c[1])
+			probed := lookAndCompare
+			if strings.HasSuffix(name, "lazy frame") {
+				probed = look // the whole tree lays the frame out, and so sees more
+			}
+			equal(t, "findings", findings(probed(t, p, theTarget)), c[1])
 		})
 	}
 }

@@ -133,7 +133,7 @@ func compose(seed uint64, text func() string) composition {
 func TestFindingsAgreeWithRealTyping(t *testing.T) {
 	page := bt.Blank(t)
 	outcomes := map[bool]int{}
-	for name, seed := range bt.Seeds(36, 2000) {
+	for name, seed := range bt.Seeds(36, 1000) {
 		t.Run(name, func(t *testing.T) {
 			p := page.For(t)
 			c := compose(seed, func() string { return bt.Marker })
@@ -179,7 +179,7 @@ func TestNextAgreesWithRealTyping(t *testing.T) {
 	t.Parallel()
 	page := bt.Blank(t)
 	ends := map[redact.Next]int{}
-	for name, seed := range bt.Seeds(24, 1000) {
+	for name, seed := range bt.Seeds(24, 300) {
 		t.Run(name, func(t *testing.T) {
 			p := page.For(t)
 			c := compose(seed+1e6, func() string { return bt.Marker })

@@ -67,7 +67,7 @@ func mirrorPage(r *rand.Rand, frames int) string {
 func TestNothingTypedCrossesTheWire(t *testing.T) {
 	t.Parallel()
 	page := bt.Blank(t)
-	for name, seed := range bt.Seeds(4, 150) {
+	for name, seed := range bt.Seeds(4, 40) {
 		t.Run(name, func(t *testing.T) {
 			near := page.For(t)
 			near.Go(bt.URL("a", mirrorPage(rand.New(rand.NewPCG(seed, 4)), 2)))

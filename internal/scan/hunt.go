@@ -71,14 +71,20 @@ func (h *hunt) run(ctx context.Context, counted tally) {
 	}
 	if missing.any <= 0 {
 		// All seems to be known, so the tree is asked while that is checked.
+		var excess []int
 		var err error
-		before := h.tallied()
+		before := []int{h.tallied().any}
 		_ = wire.All(ctx,
 			func(context.Context) error { h.askTree(ctx); return nil },
-			func(context.Context) error { missing, err = h.recount(ctx, before); return nil })
+			func(context.Context) error {
+				excess, err = h.excess(ctx, [][]string{h.questions.Any}, before)
+				return nil
+			})
 		if err != nil {
 			h.each(h.frames, func(*frame) error { return err })
+			return
 		}
+		missing = tally{excess[0], excess[0]}
 	}
 	if missing.any > 0 || missing.wanted > 0 {
 		h.pursue(ctx, missing)

@@ -77,11 +77,13 @@ function placeOf(state, owner, order) {
  */
 export function countIn(roots, search) {
   let count = 0;
+  if (search.startsWith(':host')) {
+    // The one search of this form counts a root's children, which needs no query.
+    const isForChildren = search.startsWith(':host >');
+    for (const root of roots) if (root instanceof ShadowRoot) count += isForChildren ? root.childElementCount : query(root, search).length;
+    return count;
+  }
   for (const root of roots) {
-    if (search.startsWith(':host')) {
-      count += root instanceof ShadowRoot ? query(root, search).length : 0;
-      continue;
-    }
     // Text matches in a tag, in an attribute's name or value, and in a text or comment.
     const has = (/** @type {string} */ text) => text.toLowerCase().includes(search);
     const walker = Document.prototype.createTreeWalker.call(document, root, NodeFilter.SHOW_ALL & ~NodeFilter.SHOW_PROCESSING_INSTRUCTION);
