@@ -11,7 +11,6 @@ type Case struct {
 	Name, URL         string
 	Findings, Allowed []string
 	Sensitive         bool
-	Fillable          bool
 }
 
 // Cases serves the failed-fill cases in dir, and lists them.
