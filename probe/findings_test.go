@@ -127,6 +127,8 @@ func TestFindings(t *testing.T) {
 		"zero_size/empty editor":     {`<span id=target contenteditable></span>`, "zero_size"},
 		"zero_size/frame":            {cross(field, "width:0;height:0;border:0"), "zero_size@frame"},
 		"zero_size/no depth":         {in("transform:scaleZ(0)", field), "zero_size@1"},
+		"zero_size/not: top layer":   {in("scale:0;opacity:0", `<dialog id=d>`+field+`</dialog>`) + `<script>d.showModal()</script>`, ""},
+		"facing_away/not: top layer": {in("backface-visibility:hidden;rotate:x 180deg", `<p id=d popover>`+field+`</p>`) + `<script>d.showPopover()</script>`, ""},
 		"zero_size/not: bare text":   {`<div id=target contenteditable style="height:0">text</div>`, ""},
 		"facing_away/card":           {in("transform-style:preserve-3d", in("backface-visibility:hidden;transform:rotateY(180deg)", field)), "facing_away@1"},
 		"facing_away/out of view":    {tall + in("backface-visibility:hidden;rotate:x 180deg", field), "facing_away@1"},

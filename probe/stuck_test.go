@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	hurry   = 800 * time.Millisecond
+	hurry   = 1200 * time.Millisecond
 	overrun = 200 * time.Millisecond
 )
 

@@ -3,7 +3,7 @@
 
 import { get, hasBox, matches, shadowOf } from '../dom.js';
 import { isTrue } from '../states.js';
-import { isTransformed, ownMatrix } from './boxes.js';
+import { isInTopLayer, isTransformed, ownMatrix } from './boxes.js';
 
 /**
  * Follows an inherited value up to the element where it starts.
@@ -48,11 +48,20 @@ export function ariaDisabledAt(chain) {
   return depth >= 0 && isTrue(chain[depth], 'aria-disabled') ? depth : -1;
 }
 
+/**
+ * The part of a chain whose opacity and transforms bear on its first element. What is
+ * in the top layer is drawn apart from its ancestors.
+ * @param {Element[]} chain
+ */
+function drawnWith(chain) {
+  return chain.slice(0, chain.findIndex(isInTopLayer) + 1 || chain.length);
+}
+
 /** @param {Element[]} chain */
 export function transparentAt(chain) {
   const UNSEEN = 0.02;
   let opacity = 1;
-  return chain.findIndex((element) => {
+  return drawnWith(chain).findIndex((element) => {
     const style = getComputedStyle(element);
     if (style.display === 'contents') return false;
     opacity *= Number(style.opacity || 1) * Number(/opacity\(([\d.]+)\)/.exec(style.filter)?.[1] ?? 1);
@@ -94,7 +103,7 @@ export function movingAt(chain, counts = () => true) {
     const names = frames.flatMap(Object.keys).filter((name) => GEOMETRY.test(name) && (depth === 0 || !/^(width|height)$/.test(name)));
     return names.some((name) => frames.length === 1 || frames.some((frame) => frame[name] !== frames[0][name]));
   };
-  return chain.findIndex((element, depth) => runningEffects(element).some((effect) => counts(effect) && moves(effect, depth)));
+  return drawnWith(chain).findIndex((element, depth) => runningEffects(element).some((effect) => counts(effect) && moves(effect, depth)));
 }
 
 /**
@@ -102,10 +111,10 @@ export function movingAt(chain, counts = () => true) {
  * @param {Element[]} chain
  */
 export function facingAwayAt(chain) {
-  return chain.findIndex((element, depth) => {
+  return drawnWith(chain).findIndex((element, depth, drawn) => {
     if (getComputedStyle(element).backfaceVisibility !== 'hidden') return false;
     let matrix = new DOMMatrix();
-    for (const [i, above] of chain.slice(depth).entries()) {
+    for (const [i, above] of drawn.slice(depth).entries()) {
       const style = getComputedStyle(above);
       if (i > 0 && style.transformStyle !== 'preserve-3d') break;
       matrix = ownMatrix(style).multiply(matrix);
@@ -120,7 +129,7 @@ export function facingAwayAt(chain) {
  * @param {Element[]} chain
  */
 export function collapsedAt(chain) {
-  return chain.findIndex((element, depth) => {
+  return drawnWith(chain).findIndex((element, depth) => {
     const style = getComputedStyle(element);
     return isTransformed(style, depth === 0) && Number.isNaN(ownMatrix(style).inverse().m11);
   });
