@@ -41,7 +41,9 @@ func mirrorPage(r *rand.Rand, frames int) string {
 			case frames > 0 && r.IntN(6) == 0:
 				frames--
 				url := bt.URL(pick("a|b"), mirrorPage(r, 0))
-				inside += pick(`<iframe src="` + url + `"` + mirror() + `></iframe>|<embed type=text/html src="` + url + `"` + mirror() + `>`)
+				// A frame's name, like its address, is in the frame tree: see docs/privacy.md.
+				owner := pick(`<iframe src="` + url + `"` + mirror() + `></iframe>|<embed type=text/html src="` + url + `"` + mirror() + `>`)
+				inside += strings.Replace(owner, " name=", " title=", 1)
 			case mode != "" && tag != "label" && tag != "button":
 				inside = `<template shadowrootmode=` + mode + `>` + inside + `<slot></slot></template>` + tree(0)
 			}

@@ -70,6 +70,18 @@ function placeOf(state, owner, order) {
   };
 }
 
+/** A style attribute that only places and sizes, and so has no room for text. */
+const LAYOUT_ONLY = /^(\s*[a-z][a-z-]*\s*:\s*(none|auto|block|absolute|fixed|relative|[\d.]+(px|%|vh|vw|r?em)?)\s*(;|$))*\s*$/;
+
+/**
+ * An embed element does not show its window, so Go has to have the browser describe it.
+ * This says whether it may. A frame's address and name come with the frame tree anyway.
+ * @param {Element} owner
+ */
+function isDescribableEmbed(owner) {
+  return owner instanceof HTMLEmbedElement && isPlain(owner, 'src', 'name', 'type', 'width', 'height', 'style') && LAYOUT_ONLY.test(attribute(owner, 'style') ?? '');
+}
+
 /**
  * Counts what a search by the browser would find in the roots that script knows.
  * @param {(Document | ShadowRoot)[]} roots
@@ -140,9 +152,7 @@ export function scanWith(state, asked, named, nodes, more) {
 
   const found = asked.finders.map((_, i) => referToSearch(state, () => (state.walk.matches[i].every(isInDocument) ? state.walk : walkDocument(state)).matches[i]));
   const windows = walk.owners.map((owner) => Reflect.get(owner, 'contentWindow'));
-  // An embed element does not show its window, so Go has to ask the browser about it.
-  const isEmbed = (/** @type {Element} */ owner) => owner instanceof HTMLEmbedElement && isPlain(owner, 'src', 'type', 'width', 'height', 'style', 'name');
-  const framed = walk.owners.flatMap((owner, order) => (windows[order] || isEmbed(owner) ? [order] : []));
+  const framed = walk.owners.flatMap((owner, order) => (windows[order] || isDescribableEmbed(owner) ? [order] : []));
   const root = get(document, 'documentElement');
   if (!rootNumbers.has(root)) rootNumbers.set(root, ++rootsSeen);
   const active = activeElement();
@@ -152,7 +162,7 @@ export function scanWith(state, asked, named, nodes, more) {
     fields: walk.fields.length,
     found: found.map((ref) => foundAt(state, ref)),
     places: framed.map((order) => placeOf(state, walk.owners[order], order)),
-    hiddenFrames: walk.owners.filter((owner) => owner instanceof HTMLEmbedElement && !isEmbed(owner)).length,
+    hiddenFrames: walk.owners.filter((owner) => owner instanceof HTMLEmbedElement && !isDescribableEmbed(owner)).length,
     focusBelow: active !== null && walk.owners.includes(active),
     hasFocus: get(document, 'hasFocus').call(document),
     tallies: tally(state, asked.searches),
