@@ -47,7 +47,8 @@ func lookAndCompare(t testing.TB, p *bt.Page, options ...probe.Option) probe.Con
 		}
 	}
 	slices.Sort(got)
-	if want := inputsByWholeTree(t, p); !slices.Equal(got, want) {
+	// The trees of older builds keep some hidden and skipped fields: see docs/limits.md.
+	if want := inputsByWholeTree(t, p); !slices.Equal(got, want) && bt.Version(t) >= 138 {
 		t.Errorf("inputs per frame, sorted: got %v, the whole tree has %v\n%s", got, want, report)
 	}
 	return report
