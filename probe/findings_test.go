@@ -20,7 +20,8 @@ func styled(style string) string { return `<input id=target style="` + style + `
 // Each group has the ways that a page produces a kind, and the ways it only seems to.
 func TestFindings(t *testing.T) {
 	t.Parallel()
-	const toTarget = `<script>target.scrollIntoView()</script>`
+	// A cross-site frame may be given its size only after its script has run.
+	const toTarget = `<script>(onresize = () => target.scrollIntoView())()</script>`
 	const modal = `<dialog id=d><input></dialog><script>d.showModal()</script>`
 	const header = `<div style="position:fixed;inset:0 0 auto;height:100px"></div>`
 	cross := func(html, style string) string { return bt.Frame("b", html, `style="`+style+`"`) }
