@@ -65,7 +65,11 @@ func (m markup) tangle(r *rand.Rand, depth int) string {
 		if (tag == "div" || tag == "x-plain") && r.IntN(2) == 0 {
 			inside = `<template shadowrootmode=` + pick("open|closed") + `>` + m.tangle(r, depth-1) + `<slot ` + attributes() + `></slot></template>` + inside
 		}
-		html += "<" + tag + attributes() + ">" + inside + "</" + tag + ">"
+		own := attributes()
+		if strings.Contains(own+" ", " contenteditable ") {
+			inside = strings.ReplaceAll(inside, "x-hides", "x-plain")
+		}
+		html += "<" + tag + own + ">" + inside + "</" + tag + ">"
 	}
 	return html
 }
