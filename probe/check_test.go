@@ -207,10 +207,11 @@ func TestAPlaceShowsNoIDsAndLeavesNoMark(t *testing.T) {
 	equal(t, "leak", findLeak([]any{place, &place, fmt.Sprintf("%d %x", place, place), logged.String(), string(bt.Must(xml.Marshal(place)))}, string(p.ID), "987654"), "")
 	equal(t, "JSON", asJSON(place), `{"status":"sensitive","clickable":true,"x":60,"y":20}`)
 
-	listeners := p.Tap.Record(func() {
-		bt.Must(p.Client.DOMDebugger.GetEventListeners(t.Context(), domdebugger.NewGetEventListenersArgs(p.Object("target")).SetPierce(true)))
+	// The call does not wait for the browser to remove it.
+	everyWorld := domdebugger.NewGetEventListenersArgs(p.Object("target")).SetPierce(true)
+	bt.Eventually(t, "the mark to go", func() bool {
+		return len(bt.Must(p.Client.DOMDebugger.GetEventListeners(t.Context(), everyWorld)).Listeners) == 0
 	})
-	checkAbsent(t, listeners, "controlprobe")
 }
 
 func TestAHungFrameElsewhereIsNotWaitedFor(t *testing.T) {

@@ -31,6 +31,9 @@ func Ahead(ctx context.Context, method func(context.Context) error) (wait func()
 // promises no order, so there it waits for the replies.
 func Post(ctx context.Context, client *cdp.Client, calls []func(context.Context) error) {
 	const patience = 500 * time.Millisecond
+	// A busy machine can hold a write up. Past this, order gives way to returning on time.
+	inOrder, stop := context.WithTimeout(context.WithoutCancel(ctx), 4*writeTime)
+	defer stop()
 	var replies []<-chan struct{}
 	isOwn := reflect.TypeOf(client.Runtime) == reflect.TypeOf(runtime.NewClient(nil))
 	for _, call := range calls {
@@ -49,7 +52,7 @@ func Post(ctx context.Context, client *cdp.Client, calls []func(context.Context)
 		select {
 		case <-written:
 		case <-done:
-		case <-time.After(writeTime):
+		case <-inOrder.Done():
 		}
 	}
 	for _, done := range replies {
