@@ -38,6 +38,11 @@ func attempt(t *testing.T, p *bt.Page, selector, text string) string {
 		return fmt.Sprint(slices.Compact(steps), " stopped")
 	}
 	bt.Check(t, err)
+	// Whether this step is needed depends on whether the app has moved the focus by now.
+	if fill.Next == redact.NextLeave {
+		p.Press("Tab", 9, "")
+		fill = bt.Must(probe.CheckFill(t.Context(), p.Client, probe.Selector(selector), text, unhurried))
+	}
 	return fmt.Sprint(slices.Compact(steps), " ", fill.Verdict, " ", fill.Signs)
 }
 
@@ -71,9 +76,8 @@ func TestAppsNodeRED(t *testing.T) {
 
 	p.Eval(`RED.editor.edit(RED.nodes.node('function1'))`)
 	p.WaitFor(`document.querySelector('.monaco-editor')`)
-	// These two listen for change, and not for input.
-	equal(t, "the edit tray", attempt(t, p, "#node-input-name", "CANARY 2"), "[none] doubtful [not_committed]")
-	equal(t, "an inactive tab", attempt(t, p, "#node-input-timeout", "7"), "[open none] doubtful [not_committed]")
+	equal(t, "the edit tray", attempt(t, p, "#node-input-name", "CANARY 2"), "[none] landed []")
+	equal(t, "an inactive tab", attempt(t, p, "#node-input-timeout", "7"), "[open none] landed []")
 	p.Eval(`document.querySelector('#node-dialog-cancel').click()`)
 	p.WaitFor(`!document.querySelector('.red-ui-tray')`)
 
