@@ -111,7 +111,9 @@ func TestARootThatTheDriverHasDescribed(t *testing.T) {
 	// Here the host has its id long before the root, so nothing leads to the root.
 	p.Go(bt.URL("a", `<x-a id=host title=`+typed+`></x-a>`+inputs(1)))
 	describe()
-	bt.Must(p.Client.DOM.DescribeNode(t.Context(), dom.NewDescribeNodeArgs().SetObjectID(p.Object("new Text"))))
+	for range 40 {
+		bt.Must(p.Client.DOM.DescribeNode(t.Context(), dom.NewDescribeNodeArgs().SetObjectID(p.Object("new Text"))))
+	}
 	p.Eval(`host.attachShadow({mode: 'closed'}).innerHTML = '` + field + field + `'`)
 	describe()
 	checkAbsent(t, p.Tap.Record(func() {
@@ -134,4 +136,11 @@ func TestAClosedRootOnAHostWithAttributesIsEnteredOrOwnedUpTo(t *testing.T) {
 	} else {
 		equal(t, "next, partial, inputs, unreached", seen, "look true 0 1")
 	}
+}
+
+func TestARootThatTheDriverSawBeingAttached(t *testing.T) {
+	p := bt.Open(t, `<x-a id=target title=a></x-a><p id=other></p>`)
+	bt.Must(p.Client.DOM.GetDocument(t.Context(), dom.NewGetDocumentArgs().SetDepth(-1)))
+	p.Eval(`other.append(new Comment, new Comment), target.attachShadow({mode: 'closed'}).innerHTML = '<input>'`)
+	equal(t, "next", check(t, p, probe.Selector("#target")).Next, redact.NextRetarget)
 }

@@ -86,20 +86,26 @@ func (d *Document) enclosedNodes(ctx context.Context, hosts int) (nodes []dom.Ba
 }
 
 // GuessRoots looks for the roots of guarded hosts that something else, such as the
-// caller's driver, has had described. A root that got its id along with its host has the next one.
+// caller's driver, has had described. A root that got its id along with its host has the next
+// one. If the driver was following the page as it loaded, the root's id is a little later.
 func (d *Document) GuessRoots(ctx context.Context) ([]runtime.RemoteObjectID, error) {
 	refs, err := call[[]seen.Ref](ctx, d, "guardedHosts")
 	if err != nil {
 		return nil, err
 	}
-	nodes, err := d.NodeIDs(ctx, refs...)
+	hosts, err := d.NodeIDs(ctx, refs...)
 	if err != nil {
 		return nil, err
 	}
-	for i := range nodes {
-		nodes[i]++
+	const maxGuesses, farthest = 128, 32 // docs/limits.md states these
+	var nodes []dom.BackendNodeID
+	for _, host := range hosts {
+		for ahead := range min(maxGuesses/len(hosts), farthest) {
+			nodes = append(nodes, host+1+dom.BackendNodeID(ahead))
+		}
 	}
-	return d.resolveRoots(ctx, nodes)
+	slices.Sort(nodes)
+	return d.resolveRoots(ctx, slices.Compact(nodes))
 }
 
 // SplitHosts returns searches whose counts, passed to the next call, rule out some
