@@ -157,7 +157,7 @@ func (r *reading) greet(ctx context.Context, client *cdp.Client, root seen.Frame
 			cancel(wire.ErrCrashed)
 		}
 	}()
-	defer time.AfterFunc(slow, func() { _ = wire.Do(ctx, client.Inspector.Enable) }).Stop()
+	go askWhileSilent(ctx, client, cancel)
 
 	got := renderer{Lease: r.lease(client)}
 	var reply *protocol.GetFrameTreeReply
@@ -176,13 +176,30 @@ func (r *reading) greet(ctx context.Context, client *cdp.Client, root seen.Frame
 			return nil
 		})
 	switch {
-	case errors.Is(context.Cause(ctx), wire.ErrCrashed):
-		return renderer{}, wire.ErrCrashed
+	case errors.Is(context.Cause(ctx), wire.ErrCrashed), errors.Is(context.Cause(ctx), wire.ErrClosed):
+		return renderer{}, context.Cause(ctx)
 	case err != nil:
 		return renderer{}, err
 	}
 	got.tree = reply.FrameTree
 	return got, nil
+}
+
+// askWhileSilent keeps asking the browser process about a renderer until ctx ends. A driver
+// may leave a request unanswered when the browser dies, and refuse only the next one.
+func askWhileSilent(ctx context.Context, client *cdp.Client, end context.CancelCauseFunc) {
+	for pause := slow; ; pause = time.Second {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+			go func() {
+				if err := wire.Do(ctx, client.Inspector.Enable); errors.Is(err, wire.ErrClosed) {
+					end(err)
+				}
+			}()
+		}
+	}
 }
 
 // describe asks the browser process for the id and address of a frame whose renderer
