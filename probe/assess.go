@@ -116,7 +116,7 @@ func (l *look) observe(f *plan.Frame, job page.Job, own func(*page.Document) ([]
 			observed = nil
 		}
 	}}
-	for inner := f; inner.Place != nil && inner.Above.Above != nil && inner.Above.IsRead(); inner = inner.Above {
+	for inner := f; inner.Place != nil && inner.Above.IsRead(); inner = inner.Above {
 		work = append(work, func() { _ = l.result.Documents[inner.Above.ID].Prepare(l.ctx, page.Carrying) }) // Carry tries again
 	}
 	together(work...)

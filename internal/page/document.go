@@ -154,21 +154,12 @@ func handleOf(object runtime.RemoteObject) runtime.RemoteObjectID {
 
 // items calls a function that returns an array of nodes and windows.
 func (d *Document) items(ctx context.Context, name string, args ...any) ([]script.Item, error) {
-	call, err := d.world.Prepare(ctx, name, args...)
-	if err != nil {
-		return nil, err
-	}
-	_, items, err := script.Items(ctx, d.lease.Client, call, d.lease.group())
-	return items, err
+	return d.world.Items(ctx, d.lease.group(), name, args...)
 }
 
 // handle calls a function that returns an object.
 func (d *Document) handle(ctx context.Context, name string, args ...any) (runtime.RemoteObjectID, error) {
-	call, err := d.world.Prepare(ctx, name, args...)
-	if err != nil {
-		return "", err
-	}
-	return script.Handle(ctx, d.lease.Client, call, d.lease.group())
+	return d.world.Handle(ctx, d.lease.group(), name, args...)
 }
 
 // call calls a function that returns data.

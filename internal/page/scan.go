@@ -49,6 +49,10 @@ func (d *Document) Prepare(ctx context.Context, jobs ...Job) error {
 	return d.world.Install(ctx, names...)
 }
 
+// DeferNothing has each job's code sent whole. Otherwise the parts for rarer pages, such
+// as those with a cover, cost two round trips when they are first needed.
+func (d *Document) DeferNothing() { d.world.DeferNothing() }
+
 // Job returns the job that is the scan itself.
 func (q Query) Job() Job {
 	switch {

@@ -70,6 +70,9 @@ func (r *reading) hold(ctx context.Context, from renderer, f *frame) error {
 	if f.Identity.Document = f.document.Node; !f.Initial || !f.document.Blank {
 		f.Address = f.document.Origin
 	}
+	if r.isDistant() {
+		f.document.DeferNothing()
+	}
 	r.meet(f.document.Below)
 	return nil
 }

@@ -25,6 +25,8 @@ const (
 	slow = 80 * time.Millisecond
 	// longestTrip keeps a top frame that was busy from passing for a slow link.
 	longestTrip = 200 * time.Millisecond
+	// distantTrip is the round trip past which it pays to send what may not be needed.
+	distantTrip = 20 * time.Millisecond
 )
 
 var errSkipped = errors.New("the call did not wait for the frame")
@@ -80,6 +82,8 @@ func (r *reading) readTop() {
 	r.setTop(seen.FrameID(id))
 	r.readRenderer(ctx, top, "")
 }
+
+func (r *reading) isDistant() bool { return time.Duration(r.trip.Load()) > distantTrip }
 
 func (r *reading) setTop(id seen.FrameID) {
 	r.mu.Lock()

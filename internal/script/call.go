@@ -157,6 +157,11 @@ func Items(ctx context.Context, c *cdp.Client, call *runtime.CallFunctionOnArgs,
 // thrown maps what the fixed functions throw on purpose to errors.
 var thrown = map[string]error{`"changed"`: wire.ErrChanged, `"too_large"`: wire.ErrTooLarge}
 
+// missingError is the name that a function took from a deferred module, which has not been sent.
+type missingError string
+
+func (e missingError) Error() string { return "script: a module is missing" }
+
 // OnException is told of each exception that a function did not throw on purpose.
 // Only the project's tests set it: the text can quote the page.
 var OnException = func(string) {}
@@ -170,6 +175,9 @@ func send(ctx context.Context, c *cdp.Client, call *runtime.CallFunctionOnArgs) 
 		return reply.Result, nil
 	case thrown[string(reply.Result.Value)] != nil:
 		return runtime.RemoteObject{}, thrown[string(reply.Result.Value)]
+	}
+	if name, isMissing := strings.CutPrefix(string(reply.Result.Value), `"missing `); isMissing && call.FunctionDeclaration == dispatch.source {
+		return runtime.RemoteObject{}, missingError(strings.TrimSuffix(name, `"`))
 	}
 	if call.ThrowOnSideEffect == nil {
 		OnException(reply.ExceptionDetails.Error())

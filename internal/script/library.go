@@ -17,6 +17,9 @@ import (
 // A module may use only `import { a, b } from './file.js';` on one line, and
 // `export` before a function or a const. Exported names share one space. Apart
 // from an inline @type, a comment has lines to itself. No string spans lines.
+//
+// `import * as file from './file.js';` defers a module that few calls need. It is sent
+// when a call first uses it, and that call is then made again from its start.
 type Library struct {
 	key     string // names the library in a world, so that two versions never meet
 	modules map[string]module
@@ -24,14 +27,16 @@ type Library struct {
 }
 
 type module struct {
-	imports map[string][]string // for each module that it needs, the names that it takes
-	needs   []string            // the keys of imports, in the source's order
-	exports []string
-	source  string // a statement that adds the exports to `library`
+	imports  map[string][]string // for each module that it needs, the names that it takes
+	needs    []string            // the keys of imports, in the source's order
+	deferred []string
+	exports  []string
+	source   string // a statement that adds the exports to `library`
 }
 
 var (
 	importLine = regexp.MustCompile(`^import \{ ([\w, ]+) \} from '(\.[\w./]+)\.js';$`)
+	deferLine  = regexp.MustCompile(`^import \* as (\w+) from '(\.[\w./]+)\.js';$`)
 	exportLine = regexp.MustCompile(`^export ((?:function|const) (\w+).*)`)
 	moduleWord = regexp.MustCompile(`^(import|export)\b`)
 	inlineType = regexp.MustCompile(`/\*\* @type .*? \*/ ?`)
@@ -80,6 +85,9 @@ func (l *Library) add(name, source string) error {
 			from := path.Join(path.Dir(name), match[2])
 			m.needs, m.imports[from] = append(m.needs, from), append(m.imports[from], strings.Split(match[1], ", ")...)
 			lines[i] = "const {" + match[1] + "} = library.exports;"
+		} else if match := deferLine.FindStringSubmatch(line); match != nil {
+			m.deferred = append(m.deferred, path.Join(path.Dir(name), match[2]))
+			lines[i] = "const " + match[1] + " = library.deferred;"
 		} else if match := exportLine.FindStringSubmatch(line); match != nil {
 			if owner, taken := l.owners[match[2]]; taken {
 				return fmt.Errorf("%s.js exports %s too", owner, match[2])
@@ -99,11 +107,14 @@ func (l *Library) add(name, source string) error {
 // checkImports follows the imports of the last module on a trail.
 func (l *Library) checkImports(trail []string) error {
 	name := trail[len(trail)-1]
-	for from, names := range l.modules[name].imports {
-		for _, imported := range names {
+	for _, from := range slices.Concat(l.modules[name].needs, l.modules[name].deferred) {
+		for _, imported := range l.modules[name].imports[from] {
 			if l.owners[imported] != from {
 				return fmt.Errorf("%s.js imports %s, which %s.js does not export", name, imported, from)
 			}
+		}
+		if _, exists := l.modules[from]; !exists {
+			return fmt.Errorf("%s.js imports %s.js, which does not exist", name, from)
 		}
 		longer := append(slices.Clip(trail), from)
 		if slices.Contains(trail, from) {
@@ -131,16 +142,23 @@ func (l *Library) List(name string) []string {
 
 // missing returns the source that a world with the modules in have still needs
 // for the named one, imports first, and what it will have then.
-func (l *Library) missing(have []string, name string) (source string, after []string) {
-	if slices.Contains(have, name) {
+func (l *Library) missing(have []string, name string, withDeferred bool) (source string, after []string) {
+	m := l.modules[name]
+	imports := m.needs
+	if withDeferred {
+		imports = slices.Concat(imports, m.deferred)
+	} else if slices.Contains(have, name) {
 		return "", have
 	}
-	for _, needed := range l.modules[name].needs {
+	for _, imported := range imports {
 		var more string
-		more, have = l.missing(have, needed)
+		more, have = l.missing(have, imported, withDeferred)
 		source += more
 	}
-	return source + l.modules[name].source, append(slices.Clip(have), name)
+	if slices.Contains(have, name) {
+		return source, have
+	}
+	return source + m.source, append(slices.Clip(have), name)
 }
 
 // codeLines drops comments and indentation, which are half of the source.

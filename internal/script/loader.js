@@ -22,11 +22,14 @@ export function putCode([key, owner, parcel, index, total, piece]) {
   const pieces = (this.parcels[parcel] ??= []);
   pieces[index] = piece;
   if (Object.keys(pieces).length < total) return;
-  const name = Symbol.for(key);
-  if (!(name in globalThis)) Reflect.set(globalThis, name, { owner, modules: [], exports: {} });
+  const slot = Symbol.for(key);
+  const exports = {};
+  // See missingError in call.go.
+  const deferred = new Proxy(exports, { get(all, name) { if (name in all) return Reflect.get(all, name); throw `missing ${String(name)}`; } });
+  if (!(slot in globalThis)) Reflect.set(globalThis, slot, { owner, modules: [], exports, deferred });
   // See cheapen in world.go.
   const source = pieces.join('').replace(/[\xab\xbb\xa7\xb6\xac\xa8]/g, (standIn) => '<>&\n\\"'['\xab\xbb\xa7\xb6\xac\xa8'.indexOf(standIn)]);
-  new Function('library', `'use strict';${source}`)(Reflect.get(globalThis, name));
+  new Function('library', `'use strict';${source}`)(Reflect.get(globalThis, slot));
 }
 
 /**

@@ -41,11 +41,11 @@ func TestOnlyMissingModulesAreSentImportsFirst(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	source, have := library.missing(nil, "sub/b")
+	source, have := library.missing(nil, "sub/b", false)
 	if strings.Join(have, " ") != "a sub/b" || strings.Contains(source, "comment") || strings.Contains(source, "import") || !strings.Contains(source, "\n* 2;") {
 		t.Errorf("got %v from:\n%s", have, source)
 	}
-	if source, _ = library.missing([]string{"a"}, "sub/b"); strings.Contains(source, "A = [") || !strings.Contains(source, "function b") {
+	if source, _ = library.missing([]string{"a"}, "sub/b", false); strings.Contains(source, "A = [") || !strings.Contains(source, "function b") {
 		t.Errorf("got:\n%s", source)
 	}
 	if got := strings.Join(library.List("A"), " "); got != "x y" {
@@ -53,20 +53,33 @@ func TestOnlyMissingModulesAreSentImportsFirst(t *testing.T) {
 	}
 }
 
+func TestADeferredModuleIsSentOnlyIfAskedFor(t *testing.T) {
+	library, err := load("export const a = 1;", "import * as rare from '../a.js';\nexport const b = () => rare.a;")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, have := library.missing(nil, "sub/b", false); strings.Join(have, " ") != "sub/b" {
+		t.Errorf("got %v", have)
+	}
+	if source, have := library.missing([]string{"sub/b"}, "sub/b", true); strings.Join(have, " ") != "sub/b a" || strings.Contains(source, "rare") {
+		t.Errorf("got %v from:\n%s", have, source)
+	}
+}
+
 func TestLoadRefusesWhatItCannotHandle(t *testing.T) {
 	for want, sources := range map[string][]string{
-		"import cycle":                 {"import { b } from './sub/b.js';\nexport const a = 1;", "import { a } from '../a.js';\nexport const b = 1;"},
-		"which sub/b.js does not":      {"import { c } from './sub/b.js';", "export const b = 1;"},
-		"which gone.js does not":       {"import { c } from './gone.js';"},
-		"a.js exports a too":           {"export const a = 1;", "export function a() {}"},
-		"not supported: export class":  {"export class A {}"},
-		"not supported: import * as":   {"import * as b from './sub/b.js';"},
-		"not supported: import {":      {"import {\n  b } from './sub/b.js';"},
-		"line 2: a string spans lines": {"\nconst a = `x\n// y`;"},
-		"code follows a comment":       {"/* a */ const a = 1;"},
-		"a comment starts after code":  {"const a = 1; /* b\n// */"},
-		"as an escape":                 {"const a = '§';"},
-		"a comment never ends":         {"/* a"},
+		"import cycle":                  {"import { b } from './sub/b.js';\nexport const a = 1;", "import { a } from '../a.js';\nexport const b = 1;"},
+		"which sub/b.js does not":       {"import { c } from './sub/b.js';", "export const b = 1;"},
+		"which gone.js does not":        {"import { c } from './gone.js';"},
+		"a.js exports a too":            {"export const a = 1;", "export function a() {}"},
+		"not supported: export class":   {"export class A {}"},
+		"gone.js, which does not exist": {"import * as b from './gone.js';"},
+		"not supported: import {":       {"import {\n  b } from './sub/b.js';"},
+		"line 2: a string spans lines":  {"\nconst a = `x\n// y`;"},
+		"code follows a comment":        {"/* a */ const a = 1;"},
+		"a comment starts after code":   {"const a = 1; /* b\n// */"},
+		"as an escape":                  {"const a = '§';"},
+		"a comment never ends":          {"/* a"},
 	} {
 		if _, err := load(sources...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

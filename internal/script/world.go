@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -40,8 +41,9 @@ type World struct {
 	owner   string
 	parcels atomic.Int64
 
-	mu   sync.Mutex
-	have []string
+	mu      sync.Mutex
+	have    []string
+	isEager bool
 }
 
 // In returns the library in the world of held, which is a Held of loader.js. Every
@@ -49,6 +51,14 @@ type World struct {
 // lists the modules that the world has already. owner is a secret that names the document.
 func (l *Library) In(client *cdp.Client, held runtime.RemoteObjectID, owner string, installed []string) *World {
 	return &World{library: l, client: client, held: held, owner: owner, have: installed}
+}
+
+// DeferNothing has deferred modules sent along with those that import them. That is
+// quicker where a round trip costs more than the bytes.
+func (w *World) DeferNothing() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.isEager = true
 }
 
 // Install sends what the named functions need, unless it is there.
@@ -59,7 +69,7 @@ func (w *World) Install(ctx context.Context, functions ...string) error {
 	have := w.have
 	for _, name := range functions {
 		var more string
-		more, have = w.library.missing(have, w.library.owners[name])
+		more, have = w.library.missing(have, w.library.owners[name], w.isEager)
 		source += more
 	}
 	if source == "" {
@@ -79,22 +89,49 @@ func (w *World) Install(ctx context.Context, functions ...string) error {
 // gets the state object and then args, of which any remote objects must come last.
 // The rest are data, of any size.
 func (w *World) Call(ctx context.Context, result any, name string, args ...any) error {
-	call, err := w.prepare(ctx, name, true, args)
 	// The protocol passes one string much faster than a tree of objects.
 	var text string
-	if err == nil {
-		err = Value(ctx, w.client, call, &text)
-	}
-	if err != nil {
+	if err := w.invoke(ctx, name, true, args, func(call *runtime.CallFunctionOnArgs) error { return Value(ctx, w.client, call, &text) }); err != nil {
 		return err
 	}
 	return Decode(text, result)
 }
 
-// Prepare is the first half of Call, for a result that is not data. Pass what it
-// returns to [Items] or [Handle].
-func (w *World) Prepare(ctx context.Context, name string, args ...any) (*runtime.CallFunctionOnArgs, error) {
-	return w.prepare(ctx, name, false, args)
+// Items is Call for a function that returns an array of nodes and windows: see [Items].
+func (w *World) Items(ctx context.Context, group, name string, args ...any) (items []Item, err error) {
+	err = w.invoke(ctx, name, false, args, func(call *runtime.CallFunctionOnArgs) (err error) {
+		_, items, err = Items(ctx, w.client, call, group)
+		return err
+	})
+	return items, err
+}
+
+// Handle is Call for a function that returns an object: see [Handle].
+func (w *World) Handle(ctx context.Context, group, name string, args ...any) (handle runtime.RemoteObjectID, err error) {
+	err = w.invoke(ctx, name, false, args, func(call *runtime.CallFunctionOnArgs) (err error) {
+		handle, err = Handle(ctx, w.client, call, group)
+		return err
+	})
+	return handle, err
+}
+
+// invoke sends a call, and again each time that it stops for want of a deferred module.
+func (w *World) invoke(ctx context.Context, name string, asJSON bool, args []any, send func(*runtime.CallFunctionOnArgs) error) error {
+	call, err := w.prepare(ctx, name, asJSON, args)
+	for range w.library.modules {
+		if err != nil {
+			return err
+		}
+		var missing missingError
+		if err = send(call); !errors.As(err, &missing) {
+			return err
+		}
+		if w.library.owners[string(missing)] == "" {
+			break
+		}
+		err = w.Install(ctx, string(missing))
+	}
+	return wire.ErrProtocol
 }
 
 func (w *World) prepare(ctx context.Context, name string, asJSON bool, args []any) (*runtime.CallFunctionOnArgs, error) {

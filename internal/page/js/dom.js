@@ -119,6 +119,29 @@ export function query(root, selector) {
 }
 
 /**
+ * @param {Document | ShadowRoot} root
+ * @param {string} selector
+ * @returns {boolean}
+ */
+export function hasMatch(root, selector) {
+  return (root instanceof ShadowRoot ? root.querySelector(selector) : Document.prototype.querySelector.call(root, selector)) !== null;
+}
+
+/**
+ * The elements of some roots that match.
+ * @param {(Document | ShadowRoot)[]} roots
+ * @param {string} selector
+ */
+export function queryAll(roots, selector) {
+  const found = [];
+  for (const root of roots) {
+    // Most shadow roots have no match, and an empty list costs more than the search.
+    if (root === document || hasMatch(root, selector)) for (const element of query(root, selector)) found.push(element);
+  }
+  return found;
+}
+
+/**
  * The document or shadow root that a node in the page belongs to.
  * @param {Node} node
  */
@@ -183,6 +206,17 @@ export function insideTest(outer) {
     return known.get(element) ?? false;
   };
   return isInside;
+}
+
+/**
+ * The rendered elements in or at an element that match, through some roots.
+ * @param {(Document | ShadowRoot)[]} roots
+ * @param {Element} outer
+ * @param {string} selector
+ */
+export function renderedIn(roots, outer, selector) {
+  const found = roots.length === 1 ? [outer, ...query(outer, selector)].filter((element) => matches(element, selector)) : queryAll(roots, selector).filter(insideTest(outer));
+  return found.filter(isRendered);
 }
 
 /**

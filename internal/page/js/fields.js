@@ -1,12 +1,17 @@
 // What counts as a field, what takes text, and what is sensitive.
 
-import { attribute, get, matches } from './dom.js';
+import { attribute, chainOf, get, matches } from './dom.js';
 
 // Go reads these two lists as well, to count the fields that script cannot see.
 export const TEXTLESS_TYPES = ['hidden', 'checkbox', 'radio', 'range', 'color', 'file', 'button', 'submit', 'reset', 'image'];
 export const FIELD_ROLES = ['textbox', 'searchbox', 'combobox', 'spinbutton'];
 
+export const BUTTON = 'button,input:is([type=button i],[type=submit i],[type=reset i],[type=image i]),[role~=button i]';
+export const COMBOBOX = '[role~=combobox i],[aria-autocomplete=list i],[aria-autocomplete=both i]';
 export const FORMAT_TYPES = ['number', 'date', 'time', 'datetime-local', 'month', 'week'];
+
+/** Editors hold the caret in empty places with these. They are no text. */
+export const FILLERS = /[\u200b\u2060\ufeff]/g;
 
 /**
  * @param {Element} element
@@ -74,6 +79,14 @@ export function takesText(element) {
   if (element instanceof HTMLSelectElement) return false;
   if (isEditable(element) || hasEditContext(element)) return true;
   return getComputedStyle(element).getPropertyValue('-webkit-user-modify').startsWith('read-write');
+}
+
+/**
+ * The combobox that a field is, or is part of.
+ * @param {Element} field
+ */
+export function comboboxOf(field) {
+  return chainOf(field).slice(0, 4).find((element) => matches(element, COMBOBOX) && !(element instanceof HTMLSelectElement));
 }
 
 // What makes a field sensitive. A test holds these to redact.Sensitive.

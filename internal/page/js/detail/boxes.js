@@ -102,49 +102,6 @@ export function ownMatrix({ rotate, scale, transform }) {
 }
 
 /**
- * Maps the viewport inside a frame's element to the viewport outside it. Any affine
- * transform keeps a box's centre at the centre of its bounds, which fixes the offset.
- * @param {Element[]} chain The frame's element, then its ancestors.
- * @returns {{matrix: DOMMatrix, exact: boolean}} Under perspective it is not exact.
- */
-export function frameMapping(chain) {
-  const [owner] = chain;
-  let matrix = new DOMMatrix().scale(get(owner, 'currentCSSZoom') ?? 1);
-  let exact = true;
-  for (const element of chain) {
-    const style = getComputedStyle(element);
-    if (style.perspective !== 'none' && (matrix.m13 || matrix.m23 || matrix.m43)) exact = false;
-    if (isTransformed(style, element === owner)) matrix = ownMatrix(style).multiply(matrix);
-    if (isInTopLayer(element)) break;
-  }
-  const { a, b, c, d, m14, m24, m44 } = matrix;
-  const [width, height] = layoutSize(owner);
-  const { paddingLeft, paddingTop } = getComputedStyle(owner);
-  const inset = [owner.clientLeft + parseFloat(paddingLeft) - width / 2, owner.clientTop + parseFloat(paddingTop) - height / 2];
-  return { matrix: new DOMMatrix([a, b, c, d, ...pointIn(boundsOf(owner), 0.5, 0.5)]).translate(...inset), exact: exact && !m14 && !m24 && m44 === 1 };
-}
-
-/**
- * @param {DOMMatrix} matrix
- * @param {Point} point
- * @returns {Point}
- */
-export function mapPoint(matrix, [x, y]) {
-  return [matrix.a * x + matrix.c * y + matrix.e, matrix.b * x + matrix.d * y + matrix.f];
-}
-
-/**
- * The bounds of a box once it is mapped.
- * @param {DOMMatrix} matrix
- * @param {Box} box
- * @returns {Box}
- */
-export function mapBox(matrix, box) {
-  const corners = [[0, 0], [0, 1], [1, 0], [1, 1]].map(([across, down]) => mapPoint(matrix, pointIn(box, across, down)));
-  return [Math.min, Math.max].flatMap((extreme) => [0, 1].map((axis) => extreme(...corners.map((corner) => corner[axis]))));
-}
-
-/**
  * Whether an element is drawn above the page, free of its ancestors' clips.
  * @param {Element} element
  */

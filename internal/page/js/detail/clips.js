@@ -185,3 +185,13 @@ export function through(box, clips, mayScroll) {
   }
   return { box, lostAt: -1 };
 }
+
+/**
+ * Whether scrolling a clip moves the subject and another element apart.
+ * @param {Clip} clip
+ * @param {Clip[]} others The other element's clips.
+ */
+export function separates(clip, others) {
+  const same = others.find((other) => other.node === clip.node && other.range);
+  return Boolean(clip.range) && (!same || same.sticky !== clip.sticky);
+}

@@ -1,28 +1,17 @@
 // Says what kind of thing covers a field, from what the page declares and from
 // geometry. Class names are never read.
 
-import { chainOf, insideTest, isRendered, matches, query, shadowOf } from '../dom.js';
+import { chainOf, insideTest, isRendered, matches, queryAll, renderedIn, shadowOf } from '../dom.js';
+import { BUTTON } from '../fields.js';
+import { innermost, samplesIn } from './aim.js';
 import { areaOf, boundsOf, intersect, isEmpty, isInTopLayer, pointIn, viewportBox } from './boxes.js';
 import { runningEffects, timeLeft } from './causes.js';
-import { innermost, samplesIn } from './hits.js';
 
 /** @typedef {import('../scan/walk.js').Walk} Walk */
 
 const DIALOG = 'dialog[open],[role~=dialog i],[role~=alertdialog i],[aria-modal=true i]';
 const MENU = '[role~=menu i],[role~=listbox i],[role~=tooltip i]';
 const BUSY = '[aria-busy=true i],[role~=progressbar i],progress';
-export const BUTTON = 'button,input:is([type=button i],[type=submit i],[type=reset i],[type=image i]),[role~=button i]';
-
-/**
- * The rendered elements in or at an element that match, through shadow roots.
- * @param {Walk} walk
- * @param {Element} outer
- * @param {string} selector
- */
-export function renderedIn(walk, outer, selector) {
-  const isInside = insideTest(outer);
-  return walk.roots.flatMap((root) => [...query(root, selector)]).filter((element) => isInside(element) && isRendered(element));
-}
 
 /** @param {import('./boxes.js').Point} point */
 function topAt(point) {
@@ -51,7 +40,7 @@ function isBar(element) {
  * @param {string} selector
  */
 function frontmost(walk, chain, selector) {
-  return walk.roots.flatMap((root) => [...query(root, selector)]).findLast((element) => {
+  return queryAll(walk.roots, selector).findLast((element) => {
     if (chain.includes(element) || !isRendered(element)) return false;
     const shown = intersect(boundsOf(element), viewportBox());
     return !isEmpty(shown) && insideTest(element)(topAt(pointIn(shown, 0.5, 0.5)));
@@ -122,10 +111,10 @@ export function describeCover(walk, hit, chain) {
   }
   const layer = layerOf(hit, chain);
   const around = chainOf(hit).filter((element) => !chain.includes(element));
-  const declared = (/** @type {string} */ selector) => around.find((element) => matches(element, selector)) ?? renderedIn(walk, layer, selector).at(-1);
-  const buttonsIn = (/** @type {Element} */ element) => renderedIn(walk, element, BUTTON).filter((button, _, all) => !all.some((outer) => outer !== button && insideTest(outer)(button)));
-  const isMute = (/** @type {Element} */ element) => buttonsIn(element).length + renderedIn(walk, element, 'a[href],input,select,textarea,iframe').length === 0;
-  const isBusy = (/** @type {Element} */ element) => matches(element, BUSY) || (isMute(element) && (isPageBusy || renderedIn(walk, element, BUSY).length > 0 ||
+  const declared = (/** @type {string} */ selector) => around.find((element) => matches(element, selector)) ?? renderedIn(walk.roots, layer, selector).at(-1);
+  const buttonsIn = (/** @type {Element} */ element) => renderedIn(walk.roots, element, BUTTON).filter((button, _, all) => !all.some((outer) => outer !== button && insideTest(outer)(button)));
+  const isMute = (/** @type {Element} */ element) => buttonsIn(element).length + renderedIn(walk.roots, element, 'a[href],input,select,textarea,iframe').length === 0;
+  const isBusy = (/** @type {Element} */ element) => matches(element, BUSY) || (isMute(element) && (isPageBusy || renderedIn(walk.roots, element, BUSY).length > 0 ||
     [element, ...(shadowOf(element)?.children ?? [])].some((part) => runningEffects(part, { subtree: true }).some((effect) => timeLeft(effect) === Infinity))));
 
   const isVeil = around.some(fillsViewport);

@@ -1,7 +1,7 @@
 // Code editors and terminals catch keys in an element that nobody sees, and draw
 // the text elsewhere.
 
-import { chainOf, hasBox, matches, query } from '../dom.js';
+import { chainOf, hasBox, isRendered, matches, parentOf, query } from '../dom.js';
 import { hasEditContext } from '../fields.js';
 import { areaOf, boundsOf } from './boxes.js';
 
@@ -38,4 +38,15 @@ export function editorOf(element) {
   // A see-through textarea that fills an editor lies over a coloured copy of its own text.
   const isUnseen = isThin(element) || Number(zIndex) < 0 || (isBlank && areaOf(boundsOf(element)) < areaOf(boundsOf(editor)) / 2);
   return isUnseen && (hasEditContext(element) || [editor, ...query(editor, '*')].slice(0, 2000).some(isSurface)) ? editor : undefined;
+}
+
+/**
+ * Whether a native control is hidden while what is around it is not, as one is when
+ * a widget has taken its place.
+ * @param {Element} element
+ */
+export function isPutAway(element) {
+  const parent = parentOf(element);
+  if (!matches(element, 'input,textarea,select') || !parent || !(isRendered(parent) || getComputedStyle(parent).display === 'contents')) return false;
+  return !isRendered(element) || (hasBox(element, { contentVisibilityAuto: true }) && isThin(element) && !editorOf(element));
 }

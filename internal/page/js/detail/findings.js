@@ -4,10 +4,12 @@
 import { get, hasBox } from '../dom.js';
 import { FORMAT_TYPES, hasEditContext, isTextControl, takesText } from '../fields.js';
 import { inertAt, isAriaHidden, isBehindModal, isTrue } from '../states.js';
+import { coverAhead } from './ahead.js';
+import { leadsTo, samplesIn } from './aim.js';
 import { boundsOf, contains, intersect, isEmpty, layoutSize, viewportBox } from './boxes.js';
 import { ariaDisabledAt, collapsedAt, disabledAt, facingAwayAt, inheritedAt, movingAt, notRenderedAt, transparentAt } from './causes.js';
 import { clipsOf, through } from './clips.js';
-import { coverAhead, hitTest, leadsTo, samplesIn } from './hits.js';
+import { hitTest } from './hits.js';
 
 /**
  * @typedef {import('./boxes.js').Box} Box

@@ -5,8 +5,8 @@ import { matches } from '../dom.js';
 import { referTo } from '../state.js';
 import { isTrue, topModal } from '../states.js';
 import { movingAt, timeLeft } from './causes.js';
-import { describeCover, holderOf } from './cover.js';
-import { closedLevel } from './opener.js';
+import * as covers from './cover.js';
+import * as openers from './opener.js';
 
 /**
  * @param {import('../state.js').State} state
@@ -17,13 +17,13 @@ import { closedLevel } from './opener.js';
 export function leadsOf(state, chain, findings, hit) {
   const has = (/** @type {string[]} */ ...kinds) => kinds.some((kind) => kind in findings);
   const isHidden = has('not_rendered', 'invisible');
-  const level = has('not_rendered', 'invisible', 'zero_size', 'offscreen', 'inert') ? closedLevel(state.walk, chain) : undefined;
+  const level = has('not_rendered', 'invisible', 'zero_size', 'offscreen', 'inert') ? openers.closedLevel(state.walk, chain) : undefined;
 
   let holder = has('behind_modal') ? topModal(state.walk) : hit;
   // A dialog that is built from ordinary elements holds the page in one of these ways.
   const isScrollLocked = findings.offscreen === 0 && !chain.some((element) => getComputedStyle(element).position === 'fixed');
-  if (!holder && !isHidden && !level && (has('inert', 'no_pointer_events') || isScrollLocked)) holder = holderOf(state.walk, chain);
-  const cover = holder && describeCover(state.walk, holder, chain);
+  if (!holder && !isHidden && !level && (has('inert', 'no_pointer_events') || isScrollLocked)) holder = covers.holderOf(state.walk, chain);
+  const cover = holder && covers.describeCover(state.walk, holder, chain);
   return {
     cover: cover && { ...cover.facts, ref: referTo(state, cover.element) },
     hiddenBy: level?.kind ?? (isHidden ? 'style' : undefined),

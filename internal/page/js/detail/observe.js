@@ -1,9 +1,8 @@
-// What one document says of an element, or of a field in a frame below it.
+// What one document says of an element.
 
 import { chainOf, insideTest } from '../dom.js';
 import { isDateInput, isSensitive } from '../fields.js';
-import { elementsOf } from '../state.js';
-import { contains, frameMapping, isEmpty, mapBox, mapPoint } from './boxes.js';
+import { isEmpty } from './boxes.js';
 import { editorOf } from './editor.js';
 import { clickBox, clickFindings, drawnFindings, fieldFindings, sharedFindings, skippedAt, skippedFindings } from './findings.js';
 import { leadsOf } from './leads.js';
@@ -17,7 +16,7 @@ import { leadsOf } from './leads.js';
  */
 
 /** @type {Sight} */
-const NOWHERE = { shown: null, reach: null };
+export const NOWHERE = { shown: null, reach: null };
 
 /**
  * @param {State} state
@@ -25,7 +24,7 @@ const NOWHERE = { shown: null, reach: null };
  * @param {Depths} depths
  * @param {import('./findings.js').Click} click
  */
-function observation(state, chain, depths, click) {
+export function observation(state, chain, depths, click) {
   const findings = Object.fromEntries(Object.entries({ ...depths, ...click.depths }).filter(([, depth]) => depth >= 0));
   return { findings, sight: click.sight, ...leadsOf(state, chain, findings, click.cover) };
 }
@@ -87,34 +86,4 @@ export function observe(state, element, options) {
     for (const depths of [drawn, click.depths]) for (const kind in depths) if (depths[kind] > 0) depths[kind] += offset;
   }
   return { sensitive, ...observation(state, chain, { ...own, ...shared, ...drawn }, click) };
-}
-
-/**
- * Carries fields of a child frame out through its element: what this document
- * puts in their way, and where they are in its viewport.
- * @param {State} state
- * @param {number} ref The frame's element.
- * @param {Sight[]} sights In the child's viewport.
- * @param {Options} options
- */
-export function carry(state, ref, sights, options) {
-  const [owner] = elementsOf(state, ref);
-  if (!owner) return null;
-  const chain = chainOf(owner);
-  const shared = sharedFindings(state, chain);
-  if (options.skipped || shared.not_rendered >= 0) return sights.map(() => observation(state, chain, shared, { sight: NOWHERE, depths: {} }));
-  const depths = { ...shared, ...drawnFindings(chain) };
-  const skipped = skippedAt(chain);
-  if (skipped >= 0) return sights.map(() => ({ skipped: true, ...observation(state, chain, depths, skippedFindings(chain, skipped, options, shared)) }));
-
-  const { matrix, exact } = frameMapping(chain);
-  const outside = (/** @type {number[] | null} */ box) => box && mapBox(matrix, box);
-  const isShut = owner.clientWidth === 0 || owner.clientHeight === 0;
-  return sights.map(({ shown, reach, points }) => {
-    const mapped = (exact ? (points ?? []) : []).map((point) => /** @type {Point} */ (mapPoint(matrix, point).map(Math.round)));
-    const sight = isShut ? { shown: null, reach: [0, 0, 0, 0] } : { shown: outside(shown), reach: outside(reach), points: mapped };
-    const click = clickFindings(chain, sight, options, shared);
-    const isCutOff = mapped.length > 0 && !mapped.some((point) => click.sight.shown && contains(click.sight.shown, point));
-    return { isCutOff, ...observation(state, chain, depths, click) };
-  });
 }

@@ -1,7 +1,7 @@
 // Finds the closed part of a page that hides a field, and the control that opens it.
 // It goes by what the page declares, and never by class names.
 
-import { attribute, get, hasBox, isRendered, matches, query, related } from '../dom.js';
+import { attribute, get, hasBox, isRendered, matches, query, queryAll, related, rootOf } from '../dom.js';
 import { isTrue } from '../states.js';
 import { boundsOf, isEmpty } from './boxes.js';
 import { hidesContent } from './causes.js';
@@ -31,14 +31,13 @@ function isConcealed(element, child) {
 function controlsIn(walk) {
   /** @type {Map<Element, Element[]>} */
   const controls = new Map();
-  for (const root of walk.roots) {
-    for (const control of query(root, '[aria-controls],[popovertarget],[commandfor],a[href^="#"]')) {
-      const address = attribute(control, 'href') ?? '';
-      const linked = address.startsWith('#') && Object.getPrototypeOf(root).getElementById.call(root, address.slice(1));
-      const shuts = matches(control, '[popovertargetaction=hide i],[command$=close i],[command=hide-popover i]');
-      const shown = [...['aria-controls', 'popovertarget', 'commandfor'].flatMap((name) => related(control, name)), ...(get(control, 'ariaControlsElements') ?? []), ...(linked ? [linked] : [])];
-      if (!shuts) for (const element of shown) controls.set(element, [...(controls.get(element) ?? []), control]);
-    }
+  for (const control of queryAll(walk.roots, '[aria-controls],[popovertarget],[commandfor],a[href^="#"]')) {
+    const root = rootOf(control);
+    const address = attribute(control, 'href') ?? '';
+    const linked = address.startsWith('#') && Object.getPrototypeOf(root).getElementById.call(root, address.slice(1));
+    const shuts = matches(control, '[popovertargetaction=hide i],[command$=close i],[command=hide-popover i]');
+    const shown = [...['aria-controls', 'popovertarget', 'commandfor'].flatMap((name) => related(control, name)), ...(get(control, 'ariaControlsElements') ?? []), ...(linked ? [linked] : [])];
+    if (!shuts) for (const element of shown) controls.set(element, [...(controls.get(element) ?? []), control]);
   }
   return (element) => controls.get(element) ?? [];
 }

@@ -1,7 +1,7 @@
 // Lists every control inside a scope, with the states that neither focus, scrolling,
 // values nor sizes change.
 
-import { chainOf, get, isRendered, matches, query, related, shadowOf } from '../dom.js';
+import { chainOf, get, isRendered, matches, queryAll, related, shadowOf } from '../dom.js';
 import { isEditable, isSensitive, isTextControl, tokensOf } from '../fields.js';
 import { elementsOf, referTo } from '../state.js';
 import { isTrue } from '../states.js';
@@ -34,7 +34,7 @@ function kindOf(element, isField) {
  * @returns {(element: Element) => boolean}
  */
 function popupTest({ walk }) {
-  const comboboxes = walk.roots.flatMap((root) => [...query(root, '[role~=combobox i],[aria-autocomplete],[aria-haspopup=listbox i]')]);
+  const comboboxes = queryAll(walk.roots, '[role~=combobox i],[aria-autocomplete],[aria-haspopup=listbox i]');
   const named = new Set(comboboxes.flatMap((box) => [...related(box, 'aria-controls'), ...related(box, 'aria-owns')]));
   const TAB_STOP = '[tabindex]:not([tabindex="-1"])';
   return (element) => {

@@ -3,8 +3,9 @@
 import { chainOf } from '../dom.js';
 import { foundAt } from '../scan/scan.js';
 import { referTo } from '../state.js';
-import { contains, frameMapping, mapPoint } from './boxes.js';
-import { innermost } from './hits.js';
+import { innermost } from './aim.js';
+import { contains } from './boxes.js';
+import { frameMapping, mapPoint } from './carry.js';
 
 /**
  * @param {import('../state.js').State} state

@@ -2,20 +2,10 @@
 
 import { chainOf, get, isRendered, matches, query } from '../dom.js';
 import { boundsOf } from '../detail/boxes.js';
-import { BUTTON } from '../detail/cover.js';
 import { isThin } from '../detail/editor.js';
-import { COMBOBOX } from '../detail/standins.js';
-import { FILLERS } from './read.js';
+import { BUTTON, comboboxOf, FILLERS } from '../fields.js';
 
 const NO_CHOICE = `label,legend,select,textarea,script,style,[role~=listbox i],[role~=option i],[role~=status i],[role~=alert i],[aria-live],${BUTTON}`;
-
-/**
- * The combobox that a field is, or is part of.
- * @param {Element} field
- */
-export function comboboxOf(field) {
-  return chainOf(field).slice(0, 4).find((element) => matches(element, COMBOBOX) && !(element instanceof HTMLSelectElement));
-}
 
 /**
  * Whether text is drawn fainter than the field's own would be, as a placeholder is.

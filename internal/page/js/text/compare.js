@@ -1,14 +1,15 @@
 // CheckFill's work in the page. Only closed-list words, counts and booleans come back.
 
-import { attribute, chainOf, get, matches, query, rootOf } from '../dom.js';
+import { chainOf, get, hasMatch, matches, query, rootOf } from '../dom.js';
 import { editorOf, isThin } from '../detail/editor.js';
-import { hasEditContext, isDateInput, isSensitive, isTextControl, takesText } from '../fields.js';
+import { FILLERS, hasEditContext, isDateInput, isSensitive, isTextControl, takesText } from '../fields.js';
 import { focusedIn } from '../scan/walk.js';
 import { elementsOf, referTo } from '../state.js';
-import { textsBeside } from './choice.js';
-import { FILLERS, read } from './read.js';
-import { fold, lettersOf, relate } from './relate.js';
-import { isChoicePending, isSubmitDisabled, validityOf } from './signs.js';
+import * as choices from './choice.js';
+import * as formats from './format.js';
+import { lettersOf, read } from './read.js';
+import { isChoicePending, validityOf } from './signs.js';
+import * as buttons from './submit.js';
 
 /**
  * @typedef {import('../state.js').State} State
@@ -26,26 +27,11 @@ import { isChoicePending, isSubmitDisabled, validityOf } from './signs.js';
  * @property {{paragraphsWanted: number, paragraphsFound: number, caret: string}} [structure]
  */
 
+const EQUAL = { relation: 'equal', same: true };
 const UNREADABLE = { relation: 'unreadable' };
 
 /** The relations under which a field holds all that was wanted, and more. */
 const HOLDS_MORE = ['at_end', 'at_start', 'contained'];
-
-/**
- * @param {Element} field
- * @returns {import('./relate.js').Format}
- */
-function formatOf(field) {
-  const declared = chainOf(field).map((element) => attribute(element, 'lang')).find(Boolean)?.replace('_', '-');
-  let language = navigator.language;
-  try {
-    language = Intl.DateTimeFormat.supportedLocalesOf(declared ?? [])[0] ?? language;
-  } catch {
-    // The page's tag is malformed, so the browser's language stands.
-  }
-  const type = field instanceof HTMLInputElement ? field.type : '';
-  return { language, type, numeric: type === 'number' || matches(field, '[inputmode=decimal i],[role~=spinbutton i]') };
-}
 
 /** @param {string} text */
 function paragraphs(text) {
@@ -54,12 +40,11 @@ function paragraphs(text) {
 
 /**
  * Compares the text that an element holds or shows.
- * @param {State} state
  * @param {Element} element
  * @param {string} wanted
  * @returns {Comparison}
  */
-function compareText(state, element, wanted) {
+function compareText(element, wanted) {
   const { text, caret, partial, masked } = read(element);
   if (masked) return { relation: 'filled', sensitive: true };
   if (partial) return UNREADABLE;
@@ -67,41 +52,26 @@ function compareText(state, element, wanted) {
   const plain = (/** @type {string} */ value) => (isTextControl(element) ? value : value.replace(/\u00a0/g, ' ').replace(FILLERS, ''));
   const want = plain(wanted.replace(/\r\n?/g, '\n'));
   const place = caret < 0 ? 'none' : caret >= text.length ? 'end' : caret === 0 ? 'start' : 'middle';
-  return { ...relate(plain(text), want, formatOf(element)), structure: { paragraphsWanted: paragraphs(want), paragraphsFound: paragraphs(text), caret: place } };
+  const relation = plain(text) === want ? EQUAL : formats.relateIn(element, plain(text), want);
+  return { ...relation, structure: { paragraphsWanted: paragraphs(want), paragraphsFound: paragraphs(text), caret: place } };
 }
 
 /**
  * Compares what an editor draws, never what its key catcher holds. An editor that
  * scrolls, or places its lines one by one, may show only part of its text; and one
  * that shows other text may be showing a placeholder or line numbers.
- * @param {State} state
  * @param {Element} editor
  * @param {Element} catcher
  * @param {string} wanted
  */
-function compareDrawn(state, editor, catcher, wanted) {
+function compareDrawn(editor, catcher, wanted) {
   const parts = [editor, ...query(editor, '*')].filter((element) => element !== catcher || element === editor);
   const isClipped = (/** @type {Element} */ element) => get(element, 'scrollHeight') > get(element, 'clientHeight') + 1 && getComputedStyle(element).overflowY !== 'visible';
   const isPlaced = (/** @type {Element} */ element) => /absolute|fixed/.test(getComputedStyle(element).position);
   const layers = [...get(editor, 'children')].filter((child) => child !== catcher && get(child, 'textContent'));
   const isWhole = parts.length < 5000 && (editor === catcher || layers.length <= 1) && !parts.some((part) => isClipped(part) || (part !== editor && !layers.includes(part) && isPlaced(part)));
-  const drawn = isWhole ? compareText(state, editor, wanted) : UNREADABLE;
+  const drawn = isWhole ? compareText(editor, wanted) : UNREADABLE;
   return 'same' in drawn && wanted !== '' && (drawn.same || HOLDS_MORE.includes(drawn.relation)) ? drawn : UNREADABLE;
-}
-
-/**
- * @param {HTMLSelectElement} select
- * @param {string} wanted
- * @returns {Comparison}
- */
-function compareOptions(select, wanted) {
-  const chosen = [...select.selectedOptions];
-  const relations = chosen.flatMap(({ label, value }) => [label, value]).map((text) => relate(text, wanted, formatOf(select)));
-  const named = (/** @type {HTMLOptionElement} */ { label, value }) => label === wanted || value === wanted;
-  // If another option is named exactly, one that is merely alike is the wrong one.
-  const alike = [...select.options].some(named) ? undefined : relations.find(({ same }) => same);
-  if (chosen.some(named)) return { relation: 'equal', same: true };
-  return alike ?? { relation: chosen.some(({ value }) => value) ? 'different' : 'empty' };
 }
 
 /**
@@ -112,19 +82,14 @@ function compareOptions(select, wanted) {
  * @returns {Comparison}
  */
 function compareField(state, field, wanted) {
-  if (field instanceof HTMLSelectElement) return compareOptions(field, wanted);
+  if (field instanceof HTMLSelectElement) return formats.compareOptions(field, wanted);
   if (field instanceof HTMLInputElement ? !isTextControl(field) : !takesText(field) && !state.walk.fields.includes(field)) return UNREADABLE;
   const editor = editorOf(field) ?? (hasEditContext(field) ? field : undefined);
-  if (editor) return compareDrawn(state, editor, field, wanted);
+  if (editor) return compareDrawn(editor, field, wanted);
   if (field instanceof HTMLTextAreaElement && field.checkVisibility() && isThin(field)) return UNREADABLE;
-  const own = compareText(state, field, wanted);
+  const own = compareText(field, wanted);
   if (own.same || (takesText(field) && own.relation !== 'empty')) return own;
-
-  const shown = textsBeside(state.walk, field);
-  const choice = shown.map(({ text }) => relate(text, wanted, formatOf(field))).find(({ same }) => same);
-  if (choice) return { ...choice, beside: true };
-  // What was typed may have been only enough to find the choice.
-  return wanted.trim() && shown.some(({ text, faint }) => !faint && fold(text).includes(fold(wanted.trim()))) ? { ...UNREADABLE, beside: true } : own;
+  return formats.compareShown(field, choices.textsBeside(state.walk, field), wanted) ?? own;
 }
 
 /**
@@ -136,7 +101,7 @@ function compareField(state, field, wanted) {
  */
 function compareSecret(state, field, secret) {
   const { text } = field instanceof HTMLSelectElement ? { text: field.value } : read(field);
-  const beside = text === '' && textsBeside(state.walk, field).some(({ faint }) => !faint);
+  const beside = text === '' && choices.textsBeside(state.walk, field).some(({ faint }) => !faint);
   // A mask on a card number or a code adds and drops separators.
   const differs = matches(field, '[type=password i]') ? text.length !== secret?.length : lettersOf(text).length !== secret?.letters;
   return { relation: text !== '' || beside ? 'filled' : 'empty', sensitive: true, beside, lengthDiffers: secret?.judge && text !== '' && takesText(field) ? differs : undefined };
@@ -183,6 +148,7 @@ export function compareFill(state, ref, hasFocus, want) {
   if (comparison.structure && !isFocused) comparison.structure.caret = 'none';
   const mayJudge = !comparison.sensitive || want.secret?.judge;
   const isCatcher = editorOf(field) !== undefined;
+  const isAnyDisabled = state.walk.roots.some((root) => hasMatch(root, ':disabled,[aria-disabled]'));
   return {
     ...elsewhere,
     inOpen: chainOf(field).every((element) => Reflect.get(rootOf(element), 'mode') !== 'closed'),
@@ -190,7 +156,7 @@ export function compareFill(state, ref, hasFocus, want) {
       ...comparison,
       validity: mayJudge ? validityOf(field).filter((flag) => !(comparison.beside && flag === 'value_missing')) : [],
       choicePending: isChoicePending(field),
-      submitDisabled: isSubmitDisabled(state, field),
+      submitDisabled: isAnyDisabled && buttons.isSubmitDisabled(state, field),
       maxLength: isTextControl(field) && !isCatcher && !matches(field, '[type=number i]') && !isDateInput(field) ? field.maxLength : -1,
       isPassword: matches(field, '[type=password i]'),
       isDate: isDateInput(field),

@@ -2,6 +2,7 @@
 
 import { isSameMoment, momentOf } from './dates.js';
 import { amountOf, inASCII, isAddedUnit } from './numbers.js';
+import { lettersOf } from './read.js';
 
 /**
  * @typedef {object} Format What a field says about its text.
@@ -14,19 +15,9 @@ import { amountOf, inASCII, isAddedUnit } from './numbers.js';
  * @property {boolean} same The text is the wanted one, or the same value in another format.
  */
 
-const SYMBOLS = /[^\p{L}\p{N}\p{M}]+/gu;
-
 /** @param {string} text */
 export function fold(text) {
   return text.toUpperCase().toLowerCase();
-}
-
-/**
- * Only the letters and digits.
- * @param {string} text
- */
-export function lettersOf(text) {
-  return text.replace(SYMBOLS, '');
 }
 
 /**
