@@ -207,10 +207,12 @@ func TestAPlaceShowsNoIDsAndLeavesNoMark(t *testing.T) {
 	equal(t, "leak", findLeak([]any{place, &place, fmt.Sprintf("%d %x", place, place), logged.String(), string(bt.Must(xml.Marshal(place)))}, string(p.ID), "987654"), "")
 	equal(t, "JSON", asJSON(place), `{"status":"sensitive","clickable":true,"x":60,"y":20}`)
 
-	// The call does not wait for the browser to remove it.
+	// The call does not wait for the browser to remove it. Left alone, it would last 10 s.
 	everyWorld := domdebugger.NewGetEventListenersArgs(p.Object("target")).SetPierce(true)
-	bt.Eventually(t, "the mark to go", func() bool {
-		return len(bt.Must(p.Client.DOMDebugger.GetEventListeners(t.Context(), everyWorld)).Listeners) == 0
+	onTime(t, "removing the mark", 5*time.Second, func() {
+		bt.Eventually(t, "the mark to go", func() bool {
+			return len(bt.Must(p.Client.DOMDebugger.GetEventListeners(t.Context(), everyWorld)).Listeners) == 0
+		})
 	})
 }
 

@@ -93,13 +93,21 @@ func CheckFill(ctx context.Context, client *cdp.Client, target Target, want stri
 
 func (l *look) checkFill(want string) FillCheck {
 	target, a := l.checkTarget(l.resolve(*l.target))
+	var own, focus seen.Fill
 	secret := page.SecretOf(want)
 	secret.Judge = l.sensitiveFindings
-	facts := plan.Fill{Status: target.Status, TargetNext: target.Next, Length: secret.Length, Letters: secret.Letters}
+	facts := plan.Fill{Length: secret.Length, Letters: secret.Letters}
 	if a != nil {
 		facts.Element, facts.Ambiguous = a.lineup.Filled(), a.lineup.IsAmbiguous()
 	}
-	own, focus := l.compare(facts.Element, want, secret)
+	if a != nil && a.lineup.HasUsable() || l.isEnough() {
+		own, focus = l.compare(facts.Element, want, secret)
+	} else {
+		// The field may be a sensitive one that this look has not read, so want is kept back.
+		target, a = l.checkTarget(plan.Matches{Unseen: true})
+		facts.Element, focus.Focus = plan.Element{}, redact.FocusUndetermined
+	}
+	facts.TargetNext = target.Next
 	facts.Field, facts.LandedElsewhere = own.Field, focus.LandedElsewhere
 
 	check := FillCheck{Version: Version, Status: target.Status, Focus: focus.Focus, LandedElsewhere: focus.LandedElsewhere, Target: &target}
@@ -144,7 +152,7 @@ func (l *look) compare(field plan.Element, text string, secret page.Secret) (own
 	}
 	compareIn := func(frame seen.FrameID, ref seen.Ref, hasFocus bool) (fill seen.Fill) {
 		if !l.in(frame, func(d *page.Document) (err error) {
-			fill, err = d.CompareFill(l.ctx, ref, hasFocus, l.tree.Frame(frame).Process == frame, want)
+			fill, err = d.CompareFill(l.ctx, ref, hasFocus, len(focused.In) > 0 && l.tree.Frame(frame).Process == frame, want)
 			return err
 		}) {
 			return seen.Fill{Focus: redact.FocusUndetermined}

@@ -189,11 +189,7 @@ func TestFindings(t *testing.T) {
 			p := page.For(t)
 			p.Go(bt.URL("a", c[0]))
 			p.Painted()
-			probed := lookAndCompare
-			if strings.HasSuffix(name, "lazy frame") {
-				probed = look // the whole tree lays the frame out, and so sees more
-			}
-			equal(t, "findings", findings(probed(t, p, theTarget)), c[1])
+			equal(t, "findings", findings(lookAndCompareUnless(strings.HasSuffix(name, "lazy frame"))(t, p, theTarget)), c[1])
 		})
 	}
 }

@@ -144,10 +144,7 @@ func TestFindingsAgreeWithRealTyping(t *testing.T) {
 					t.Logf("layers:\n%s", strings.Join(c.layers, "\n"))
 				}
 			}()
-			probed := lookAndCompare
-			if strings.Contains(strings.Join(c.layers, ""), "content-visibility") {
-				probed = look // the whole tree lays out a frame in there, and so sees more
-			}
+			probed := lookAndCompareUnless(strings.Contains(strings.Join(c.layers, ""), "content-visibility"))
 			before := probed(t, p, theTarget, probe.WithSensitiveFindings())
 
 			landed, blocked := false, true

@@ -54,6 +54,15 @@ func lookAndCompare(t testing.TB, p *bt.Page, options ...probe.Option) probe.Con
 	return report
 }
 
+// lookAndCompareUnless leaves out the comparison if the page has a frame in a section that the
+// browser skips. The whole tree lays that frame out, and so sees more.
+func lookAndCompareUnless(hasSkippedFrame bool) func(testing.TB, *bt.Page, ...probe.Option) probe.ControlProbe {
+	if hasSkippedFrame {
+		return look
+	}
+	return lookAndCompare
+}
+
 func checkSound(t testing.TB, report probe.ControlProbe) {
 	t.Helper()
 	complete, details := report.FramesOmitted == 0, 0

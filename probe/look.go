@@ -36,6 +36,9 @@ func (l *look) again() bool {
 	return l.alive.Err() == nil && (len(l.needed) > 0 || l.vanished || len(l.faults) > l.oldFaults)
 }
 
+// isEnough reports whether the look has read all that the result depends on.
+func (l *look) isEnough() bool { return len(l.needed) == 0 && l.result.IsConfirmed() }
+
 // join makes the tree as it stands, with the faults so far.
 func (l *look) join() plan.Tree {
 	l.mu.Lock()

@@ -57,6 +57,7 @@ func OutlineOf(ctx context.Context, client *cdp.Client, scope Target, options ..
 	q := queryFor(scope, false, page.Outlining)
 	// This finder's matches are not used. It makes the scan enter each closed root that has a control.
 	q.Finders, q.Everywhere = appendNew(q.Finders, seen.Finder{CSS: page.Controls}), true
+	q.Hopeful = false // every frame in the scope is listed, with a match or not
 	outline, _, err := run(ctx, client, s, q, func(l *look) Outline {
 		m := l.resolve(scope)
 		if len(m.In) == 0 {

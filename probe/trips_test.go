@@ -2,6 +2,8 @@ package probe_test
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -30,24 +32,46 @@ func trips(t *testing.T, p *bt.Page, call func(context.Context)) int {
 const tripDelay = 120 * time.Millisecond
 
 func TestLaterCallsTakeFewRoundTrips(t *testing.T) {
-	near := bt.Open(t, `<form><input id=target value=a autofocus></form>`)
-	link := bt.NewLink(t, near.Socket(), 0)
-	p, target := bt.Dial(t, link.Socket), probe.Selector("#target")
-	for name, c := range map[string]struct {
-		most int
-		call func(context.Context)
-	}{
-		"CheckTarget":   {3, func(ctx context.Context) { bt.Must(probe.CheckTarget(ctx, p.Client, target)) }},
-		"CheckFill":     {3, func(ctx context.Context) { bt.Must(probe.CheckFill(ctx, p.Client, target, "a")) }},
-		"ProbeControls": {3, func(ctx context.Context) { bt.Must(probe.ProbeControls(ctx, p.Client, theTarget)) }},
-		// The fourth removes a mark, and is not waited for.
-		"Locate": {4, func(ctx context.Context) { bt.Must(probe.Locate(ctx, p.Client, target)) }},
+	const form = `<form><input id=target value=a autofocus></form>`
+	target := probe.Selector("#target")
+	for page, html := range map[string]string{
+		"plain":            form,
+		"frames and roots": form + bt.Frame("a", inputs(1), "") + bt.Frame("b", inputs(1), "") + shadow("open", inputs(1), "") + shadow("closed", inputs(1), ""),
 	} {
-		link.SetDelay(0)
-		c.call(t.Context())
-		link.SetDelay(tripDelay)
-		if got := trips(t, p, c.call); got > c.most {
-			t.Errorf("%s took %d round trips, want at most %d", name, got, c.most)
+		near := bt.Open(t, html)
+		near.WaitFor(`document.activeElement === target`)
+		link := bt.NewLink(t, near.Socket(), 0)
+		p := bt.Dial(t, link.Socket)
+		calls := map[string]func(context.Context){
+			"CheckTarget": func(ctx context.Context) { bt.Must(probe.CheckTarget(ctx, p.Client, target)) },
+			"Locate":      func(ctx context.Context) { bt.Must(probe.Locate(ctx, p.Client, target)) },
+			"CheckFill":   func(ctx context.Context) { bt.Must(probe.CheckFill(ctx, p.Client, target, "a")) },
+		}
+		if html == form {
+			calls["ProbeControls"] = func(ctx context.Context) { bt.Must(probe.ProbeControls(ctx, p.Client, theTarget)) }
+		}
+		for name, call := range calls {
+			link.SetDelay(0)
+			call(t.Context())
+			link.SetDelay(tripDelay)
+			most := 3
+			if name == "Locate" {
+				most++ // the last removes a mark, and is not waited for
+			}
+			if got := trips(t, p, call); got > most {
+				t.Errorf("%s, %s: took %d round trips, want at most %d", page, name, got, most)
+			}
 		}
 	}
+}
+
+func TestAFirstCallSendsOnlyTheCodeThatItNeeds(t *testing.T) {
+	p := bt.Blank(t)
+	rare := []string{"function describeCover", "function closedLevel", "function replacementOf", "function readEditor", "function amountOf", "function isSubmitDisabled", "function inventoryOf"}
+	// A call that finds the browser slow sends everything, as a busy machine can make it seem.
+	bt.Eventually(t, "a call that sends none of the code for rarer pages", func() bool {
+		p.Go(bt.URL("a", `<input id=target value=a>`))
+		sent := p.Tap.Record(func() { equal(t, "result", judged(t, p, "#target", "a"), "landed equal none") }).Sent.String()
+		return strings.Contains(sent, "function examine") && !slices.ContainsFunc(rare, func(code string) bool { return strings.Contains(sent, code) })
+	})
 }

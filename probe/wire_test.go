@@ -128,8 +128,17 @@ func TestNothingAboutOtherTabsCrossesTheWire(t *testing.T) {
 }
 
 func TestAWantedSecretIsNeverSent(t *testing.T) {
-	p := bt.Open(t, `<p id=wrapper><input id=target type=password></p><input id=other value=a autofocus>`)
-	for _, selector := range []string{"#target", "#wrapper"} {
+	const secret, decoy = `<input class=%s type=password>`, `<input class=%s hidden>`
+	html := `<p id=wrapper><input id=target type=password></p><input id=other value=a autofocus>`
+	for class, place := range map[string]func(string) string{
+		"near":   func(html string) string { return bt.Frame("a", html, "") },
+		"far":    func(html string) string { return bt.Frame("b", html, "") },
+		"closed": func(html string) string { return shadow("closed", html, "") },
+	} {
+		html += fmt.Sprintf(decoy, class) + `<div id=` + class + `>` + place(fmt.Sprintf(secret, class)) + `</div>`
+	}
+	p := bt.Open(t, html)
+	for _, selector := range []string{"#target", "#wrapper", ".near", ".far", ".closed", "#near", "#far", "#closed"} {
 		checkAbsent(t, p.Tap.Record(func() {
 			check := bt.Must(probe.CheckFill(t.Context(), p.Client, probe.Selector(selector), typed, probe.WithSensitiveFindings(), unhurried))
 			equal(t, selector, fmt.Sprint(check.Status, " ", check.Relation, " ", check.LandedElsewhere), "sensitive empty false")

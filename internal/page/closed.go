@@ -25,10 +25,10 @@ type Catch struct {
 	Certain bool
 }
 
-// Tally counts what searches find in the shadow roots that script knows.
-func (d *Document) Tally(ctx context.Context, searches [][]string) ([]int, error) {
-	tallies, err := call[[]int](ctx, d, "tally", searches)
-	if err == nil && len(tallies) != len(searches) {
+// Tally answers questions for the shadow roots that script knows.
+func (d *Document) Tally(ctx context.Context, questions ...Question) ([]int, error) {
+	tallies, err := call[[]int](ctx, d, "tally", questions)
+	if err == nil && len(tallies) != len(questions) {
 		return nil, wire.ErrProtocol
 	}
 	return tallies, err
@@ -108,10 +108,14 @@ func (d *Document) GuessRoots(ctx context.Context) ([]runtime.RemoteObjectID, er
 	return d.resolveRoots(ctx, slices.Compact(nodes))
 }
 
-// SplitHosts returns searches whose counts, passed to the next call, rule out some
+// SplitHosts returns questions whose answers, passed to the next call, rule out some
 // of the possible hosts. It returns none once that cannot help.
-func (d *Document) SplitHosts(ctx context.Context, search string, counts []int) ([]string, error) {
-	return call[[]string](ctx, d, "splitHosts", search, append([]int{}, counts...))
+func (d *Document) SplitHosts(ctx context.Context, search Search, counts []int) (parts []Question, err error) {
+	selectors, err := call[[]string](ctx, d, "splitHosts", search.Text, append([]int{}, counts...))
+	for _, selector := range selectors {
+		parts = append(parts, Question{{selector, BySelector}})
+	}
+	return parts, err
 }
 
 // resolveRoots gives handles on those of nodes that are shadow roots.

@@ -47,8 +47,8 @@ func SecretOf(text string) (s Secret) {
 // CompareFill compares a field, and any other that has the focus, with want. ref is
 // zero if the field is not in this document.
 //
-// isOutermost is true if the document is its renderer's outermost.
-func (d *Document) CompareFill(ctx context.Context, ref seen.Ref, hasFocus, isOutermost bool, want Want) (seen.Fill, error) {
+// mayPeek is true if an element has the focus, and the document is its renderer's outermost.
+func (d *Document) CompareFill(ctx context.Context, ref seen.Ref, hasFocus, mayPeek bool, want Want) (seen.Fill, error) {
 	var fill struct {
 		seen.Fill
 		InOpen bool // the field is in no closed root
@@ -57,7 +57,7 @@ func (d *Document) CompareFill(ctx context.Context, ref seen.Ref, hasFocus, isOu
 	err := wire.All(ctx,
 		func(ctx context.Context) error { return d.world.Call(ctx, &fill, "compareFill", ref, hasFocus, want) },
 		func(ctx context.Context) error {
-			if ref != 0 && hasFocus && isOutermost {
+			if ref != 0 && hasFocus && mayPeek {
 				focused = d.lease.focusedControl(ctx)
 			}
 			return nil

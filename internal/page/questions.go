@@ -1,31 +1,54 @@
 package page
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/controlprobe/controlprobe/internal/script"
 	"github.com/controlprobe/controlprobe/internal/seen"
 )
 
-// Questions are searches that DOM.performSearch answers with only a number. It
-// enters closed shadow roots, so a number higher than script's own shows that
-// script has missed one. The answer to each question is the sum over its searches.
+// Search is a query that DOM.performSearch answers with only a number, for all of a
+// renderer's frames. It enters closed shadow roots, so a number higher than script's own
+// shows that script has missed one.
+type Search struct {
+	Text string `json:"text"`
+	// Way says how script gets its own number: see countIn in js/scan/scan.js.
+	Way Way `json:"way"`
+}
+
+// Way is how script repeats a search.
+type Way string
+
+// The ways.
+const (
+	ByText     Way = "text"
+	BySelector Way = "selector"
+	ByChildren Way = "children" // of each shadow root
+)
+
+// Question is some searches, and its answer is their sum.
+type Question []Search
+
+// Questions are what a scan may ask the browser to count.
 type Questions struct {
 	// Any counts something that every shadow root has.
-	Any []string
-	// Wanted counts the fields, the frames and the finders' matches.
-	Wanted []string
+	Any Question
+	// Wanted counts the fields, the frames and the finders' matches in shadow roots.
+	Wanted Question
 	// Fields and Frames count those alone.
-	Fields, Frames []string
+	Fields, Frames Question
+	// Matches is at least the sum of each finder's matches, anywhere, and the frames in shadow
+	// roots. Script does not repeat it. It is nil if the browser cannot be asked.
+	Matches Question
 }
 
 // The browser also looks for a search as plain text, so each has a name that no page holds.
 const (
-	shadowChildren = ":host > :not(controlprobe-7c1e5b09)"
-	// inShadow is left open. CSS closes it at the end of the text, whatever a
-	// caller's selector leaves open too.
-	inShadow = ":host :not(controlprobe-7c1e5b09):is("
-	frames   = "iframe,frame,object,embed"
+	element = ":not(controlprobe-7c1e5b09)"
+	// oneOf is left open. CSS closes it at the end of the text, whatever a caller's
+	// selector leaves open too.
+	oneOf = element + ":is("
 )
 
 func attributeList(prefix string, words []string) string {
@@ -35,9 +58,21 @@ func attributeList(prefix string, words []string) string {
 var (
 	fields = "input:not(" + attributeList("[type=", library.List("TEXTLESS_TYPES")) + "),textarea,select,[contenteditable]:not([contenteditable=false i])," +
 		attributeList("[role~=", library.List("FIELD_ROLES"))
+	frames = strings.Join(library.List("OWNER_TAGS"), ",")
 	// Controls is a selector for all that an outline lists, apart from editors that have no markup.
 	Controls = "input,button," + attributeList("[role~=", library.List("CONTROL_ROLES"))
+
+	shadowChildren = Question{{":host > " + element, ByChildren}}
 )
+
+func inShadow(selectors string) Question { return Question{{":host " + oneOf + selectors, BySelector}} }
+
+func texts(all ...string) (q Question) {
+	for _, text := range all {
+		q = append(q, Search{text, ByText})
+	}
+	return q
+}
 
 // QuestionsFor returns the questions to ask a browser of a major version, or of an
 // unknown one for 0.
@@ -45,17 +80,39 @@ func QuestionsFor(version int, finders []seen.Finder) Questions {
 	// Before 139 no selector runs inside a shadow root, but a search for text does
 	// enter them. "<" matches every element.
 	if version < 139 {
-		return Questions{Any: []string{"<"}, Wanted: []string{"<"},
-			Fields: []string{"<input>", "<textarea>", "<select>", "contenteditable"}, Frames: []string{"<iframe>"}}
+		return Questions{Any: texts("<"), Wanted: texts("<"), Fields: texts("<input>", "<textarea>", "<select>", "contenteditable"), Frames: texts("<iframe>")}
 	}
-	wanted := inShadow + fields + "," + frames
+	wanted := fields + "," + frames
 	for _, f := range finders {
 		if f.CSS != "" {
 			wanted += "," + f.CSS
 		}
 	}
-	if script.WireSize(wanted) > script.PieceSize {
-		wanted = shadowChildren
+	q := Questions{Any: shadowChildren, Wanted: inShadow(wanted), Fields: inShadow(fields), Frames: inShadow(frames), Matches: matchesOf(finders)}
+	if !q.Wanted.fits() {
+		q.Wanted = shadowChildren
 	}
-	return Questions{Any: []string{shadowChildren}, Wanted: []string{wanted}, Fields: []string{inShadow + fields}, Frames: []string{inShadow + frames}}
+	if !q.Matches.fits() {
+		q.Matches = nil
+	}
+	return q
+}
+
+func matchesOf(finders []seen.Finder) Question {
+	q, hidden := Question{}, inShadow(frames)[0].Text
+	for _, f := range finders {
+		switch {
+		case f.CSS != "":
+			q = append(q, Search{Text: hidden + ")," + oneOf + f.CSS})
+		case f.XPath != "":
+			// The brackets keep it from being valid CSS as well.
+			q = append(q, Search{Text: hidden}, Search{Text: "(" + f.XPath + ")"})
+		}
+	}
+	return q
+}
+
+// fits reports whether each search can be sent in one request.
+func (q Question) fits() bool {
+	return !slices.ContainsFunc(q, func(s Search) bool { return script.WireSize(s.Text) > script.PieceSize })
 }

@@ -18,8 +18,11 @@ import (
 // Query is what a scan asks of each document.
 type Query struct {
 	Finders []seen.Finder `json:"finders"`
-	// Searches are the questions to tally: see [Questions].
-	Searches [][]string `json:"searches"`
+	// Questions are to be tallied.
+	Questions []Question `json:"questions"`
+	// Skim takes the document to have no shadow root, which spares a visit to each element.
+	// It is not for a count.
+	Skim bool `json:"skim"`
 	// Details is how many fields of a page get a detail. If it is 0, fields are not counted.
 	Details int `json:"details"`
 	// Examine, if set, has the first finder's matches examined too, which saves a round trip.
@@ -110,7 +113,7 @@ func (d *Document) Scan(ctx context.Context, q Query, nodes map[int]runtime.Remo
 		return seen.Summary{}, wire.ErrProtocol
 	case result.Invalid != nil:
 		return seen.Summary{}, SyntaxError{*result.Invalid}
-	case len(result.Places) != len(items)-2 || len(result.Found) != len(q.Finders) || len(result.Tallies) != len(q.Searches):
+	case len(result.Places) != len(items)-2 || len(result.Found) != len(q.Finders) || len(result.Tallies) != len(q.Questions):
 		return seen.Summary{}, wire.ErrProtocol
 	}
 	d.primer = items[1].Node.ID

@@ -21,6 +21,10 @@ type frame struct {
 	world       runtime.ExecutionContextID
 	nodes       map[int]runtime.RemoteObjectID // for each finder that names a node here
 	catch       page.Catch                     // the latest
+	isResumed   bool                           // its document is the one that was read last time
+	isRootless  bool                           // its renderer is taken to have no shadow root
+	tally       tally                          // the latest
+	isHunted    bool                           // its walks tally Wanted too
 	hasEnclosed bool                           // some of its hosts could not be asked in the open
 }
 
@@ -55,30 +59,29 @@ func (r *reading) readRenderer(ctx context.Context, from renderer, parent seen.F
 	defer r.handIn(from.Client, frames...)
 
 	h := &hunt{reading: r, from: from, frames: frames, questions: r.questions()}
-	counting, cancel := context.WithDeadline(r.outer, r.deadline)
-	count := sync.OnceValues(func() (tally, error) { defer cancel(); return h.firstCount(counting, parent != "") })
-	go count() //nolint:errcheck // it is called again below
-	r.each(frames, func(f *frame) error { return r.readFrame(ctx, from, f) })
-
-	last, _ := residents.Get(frames[0].ID)
-	if r.Hopeful && parent == "" && last.isRootless && last.loader == frames[0].Identity.Loader && h.keepWalked().any == 0 {
-		r.result.IsConfirmed = sync.OnceValue(func() bool {
-			counted, err := count()
-			from.Return(r.outer, from.dom)
-			return err == nil && counted.any == 0
-		})
-		go r.result.IsConfirmed()
-		remember(frames, true)
-		return
+	count := sync.OnceValues(func() (int, error) { return h.countAny(ctx) })
+	read := func(f *frame) error { return r.readFrame(ctx, from, f, count) }
+	unread := frames
+	if parent == "" && r.mayHope(frames) {
+		if !isResident(frames[0]) {
+			go count() //nolint:errcheck // readFrame calls it again
+		}
+		r.each(frames[:1], read)
+		if h.hope(count) {
+			return
+		}
+		unread = frames[1:]
 	}
-	defer context.AfterFunc(ctx, cancel)()
-	counted, err := count()
+
+	go count() //nolint:errcheck // it is called again below
+	r.each(unread, read)
+	inRoots, err := count()
 	if err != nil {
 		r.each(frames, func(*frame) error { return err })
 	}
-	h.run(ctx, counted)
-	from.Return(r.outer, from.dom)
-	remember(frames, counted.any == 0)
+	h.run(ctx, inRoots)
+	from.done(r.outer)
+	remember(frames, inRoots)
 }
 
 func (r *reading) questions() page.Questions {
@@ -88,14 +91,18 @@ func (r *reading) questions() page.Questions {
 // queryFor returns what to ask of a frame.
 func (r *reading) queryFor(f *frame) page.Query {
 	questions := r.questions()
-	q := page.Query{Finders: r.Finders, Searches: [][]string{questions.Any, questions.Wanted}, Details: r.Details}
+	q := page.Query{Finders: r.Finders, Questions: []page.Question{questions.Any}, Details: r.Details, Skim: f.isRootless && r.Details == 0}
+	if f.isHunted {
+		q.Questions = append(q.Questions, questions.Wanted)
+	}
 	if f.Parent == "" {
 		q.Examine = r.Examine
 	}
 	return q
 }
 
-func (r *reading) readFrame(ctx context.Context, from renderer, f *frame) error {
+// readFrame holds and walks a frame. count gives its renderer's answer to Any.
+func (r *reading) readFrame(ctx context.Context, from renderer, f *frame, count func() (int, error)) error {
 	if err := r.hold(ctx, from, f); err != nil || f.Initial && f.document.Blank {
 		return err
 	}
@@ -105,6 +112,19 @@ func (r *reading) readFrame(ctx context.Context, from renderer, f *frame) error 
 			return err
 		}
 	}
+	if !f.isResumed {
+		inRoots, err := count()
+		f.isRootless = err == nil && inRoots == 0
+	}
+	return r.walk(ctx, f, nil)
+}
+
+// walkWhole walks a frame again if it was only skimmed, now that it may have shadow roots.
+func (r *reading) walkWhole(ctx context.Context, f *frame) error {
+	if !f.isWalked() || !r.queryFor(f).Skim {
+		return nil
+	}
+	f.isRootless = false
 	return r.walk(ctx, f, nil)
 }
 
@@ -129,7 +149,7 @@ func (r *reading) walk(ctx context.Context, f *frame, roots []runtime.RemoteObje
 	if err != nil {
 		return err
 	}
-	f.Summary, f.Identity.Root = summary, summary.Root
+	f.Summary, f.Identity.Root, f.tally = summary, summary.Root, tallyOf(summary.Tallies)
 	var links []page.Link
 	var focused []seen.FrameID
 	for _, place := range summary.Places {
@@ -138,9 +158,15 @@ func (r *reading) walk(ctx context.Context, f *frame, roots []runtime.RemoteObje
 		}
 	}
 	r.meet(links, focused...)
+	for _, place := range summary.Places {
+		if summary.Examined != nil && slices.Contains(summary.Examined.Frames, place.Ref) {
+			r.want(place.Frame) // the target may stand for a field in it
+		}
+	}
 	for i, found := range summary.Found {
 		if found.Count > 0 && !r.Finders[i].Focus {
 			r.match()
+			r.want(f.ID)
 			// The code travels while other frames are read. If it fails to, each job sends its own.
 			go f.document.Prepare(r.outer, r.Jobs...) //nolint:errcheck // see above
 		}

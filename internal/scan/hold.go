@@ -21,17 +21,25 @@ type resident struct {
 	world  runtime.ExecutionContextID
 	// These describe its renderer's share of the tab.
 	isAlone, isRootless bool
+	// hasEveryRoot is true if script saw, in this frame, all that the browser counted in shadow roots.
+	hasEveryRoot bool
 }
 
 // residents saves round trips on a document seen before. A frame id is a random token, so
 // one table serves every browser, and a hold refuses an entry that has gone stale.
 var residents wire.Memo[seen.FrameID, resident]
 
-// remember notes a renderer's frames for later calls.
-func remember(frames []*frame, isRootless bool) {
+// isResident reports whether a frame has the document that it had when it was last read.
+func isResident(f *frame) bool {
+	last, _ := residents.Get(f.ID)
+	return last.loader == f.Identity.Loader
+}
+
+// remember notes a renderer's frames for later calls. inRoots is its answer to the question Any.
+func remember(frames []*frame, inRoots int) {
 	for _, f := range frames {
 		if f.isWalked() {
-			residents.Put(f.ID, resident{f.Identity.Loader, f.world, len(frames) == 1, isRootless})
+			residents.Put(f.ID, resident{f.Identity.Loader, f.world, len(frames) == 1, inRoots == 0, f.tally.any >= inRoots})
 		}
 	}
 }
@@ -39,12 +47,12 @@ func remember(frames []*frame, isRootless bool) {
 // resume starts to hold the document that a frame had last time, before the renderer has
 // said whether it still does. Its result is nil if that fails.
 func (r *reading) resume(ctx context.Context, client *cdp.Client, scan seen.Scan) func() *frame {
-	last, isResident := residents.Get(scan.ID)
-	if !isResident || r.pool.Version.Load() == 0 {
+	last, isKnown := residents.Get(scan.ID)
+	if !isKnown || r.pool.Version.Load() == 0 {
 		return func() *frame { return nil }
 	}
 	resumed := sync.OnceValue(func() *frame {
-		f := &frame{Scan: scan}
+		f := &frame{Scan: scan, isRootless: last.isRootless}
 		if f.Identity.Loader = last.loader; r.holdIn(ctx, r.lease(client), f, last.world, last.isAlone) != nil {
 			return nil
 		}
@@ -57,13 +65,13 @@ func (r *reading) resume(ctx context.Context, client *cdp.Client, scan seen.Scan
 // hold takes hold of a frame's document, and starts on the frames below it.
 func (r *reading) hold(ctx context.Context, from renderer, f *frame) error {
 	resumed := from.resumed
-	if last, _ := residents.Get(f.ID); f.ID != f.Process && last.loader == f.Identity.Loader {
+	if f.ID != f.Process && isResident(f) {
 		resumed = r.resume(ctx, from.Client, f.Scan)
 	} else if f.ID != f.Process {
 		resumed = func() *frame { return nil }
 	}
 	if held := resumed(); held != nil && held.Identity.Loader == f.Identity.Loader {
-		f.document, f.world, f.nodes = held.document, held.world, held.nodes
+		f.document, f.world, f.nodes, f.isRootless, f.isResumed = held.document, held.world, held.nodes, held.isRootless, true
 	} else if err := r.holdAfresh(ctx, from, f); err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/controlprobe/controlprobe/internal/page"
@@ -28,42 +27,41 @@ type hunt struct {
 	questions page.Questions
 }
 
-// keepWalked drops the frames that have no walk, and sums the tallies of the rest.
-func (h *hunt) keepWalked() tally {
-	h.frames = slices.DeleteFunc(slices.Clone(h.frames), func(f *frame) bool { return !f.isWalked() })
-	return h.tallied()
-}
-
 // run takes the browser's count from the time of the first walk. It leaves the frames
 // with every root that can be reached entered, and their counts settled.
-func (h *hunt) run(ctx context.Context, counted tally) {
-	missing := counted.minus(h.keepWalked())
-	if counted.wanted == unasked {
-		missing.wanted = missing.any
+func (h *hunt) run(ctx context.Context, inRoots int) {
+	if inRoots > 0 {
+		h.each(h.frames, func(f *frame) error { return h.walkWhole(ctx, f) })
 	}
-	if counted.any == 0 || len(h.frames) == 0 {
+	h.frames = slices.DeleteFunc(slices.Clone(h.frames), func(f *frame) bool { return !f.isWalked() })
+	if inRoots == 0 || len(h.frames) == 0 {
 		h.askTree(ctx)
 		return
 	}
-	if missing.any <= 0 {
+	known := h.tallied().any
+	missing := inRoots - known
+	if missing <= 0 {
 		// All seems to be known, so the tree is asked while that is checked.
 		var excess []int
 		var err error
-		before := []int{h.tallied().any}
 		_ = wire.All(ctx,
 			func(context.Context) error { h.askTree(ctx); return nil },
-			func(context.Context) error {
-				excess, err = h.excess(ctx, [][]string{h.questions.Any}, before)
-				return nil
-			})
+			func(context.Context) error { excess, err = h.excess(ctx, []int{known}, h.questions.Any); return nil })
 		if err != nil {
 			h.each(h.frames, func(*frame) error { return err })
 			return
 		}
-		missing = tally{excess[0], excess[0]}
+		missing = excess[0]
 	}
-	if missing.any > 0 || missing.wanted > 0 {
-		h.pursue(ctx, missing)
+	if missing > 0 {
+		h.eachInTime(func(f *frame) error {
+			if f.isHunted = true; f.tally.any == 0 {
+				return nil
+			}
+			return h.retally(ctx, f)
+		})
+		// Any missing element is taken for a wanted one, until the next count.
+		h.pursue(ctx, tally{missing, missing})
 		h.askTree(ctx)
 	}
 }
@@ -104,8 +102,8 @@ func (h *hunt) pursue(ctx context.Context, missing tally) {
 		}
 		// New roots were in no tally before the count. With none known then, no others were growing.
 		if missing = counted.minus(after); progress && missing.wanted <= 0 && before.wanted > 0 {
-			if checked, err := h.recount(ctx, after); err == nil {
-				missing = checked
+			if excess, err := h.excess(ctx, []int{after.any, after.wanted}, h.questions.Any, h.questions.Wanted); err == nil {
+				missing = tallyOf(excess)
 			}
 		}
 	}
@@ -125,7 +123,7 @@ func (h *hunt) ask(ctx context.Context, f *frame, narrow, guess bool) (err error
 		}
 		return err
 	}
-	if narrow && last.Left > 0 && strings.HasPrefix(h.questions.Wanted[0], ":host ") {
+	if narrow && last.Left > 0 && h.questions.Wanted[0].Way != page.ByText {
 		if err := h.narrow(ctx, f); err != nil {
 			return err
 		}
@@ -141,11 +139,11 @@ func (h *hunt) narrow(ctx context.Context, f *frame) error {
 	const maxSplits = 5
 	var counts []int
 	for range maxSplits {
-		searches, err := f.document.SplitHosts(ctx, h.questions.Wanted[0], counts)
-		if err != nil || len(searches) == 0 {
+		parts, err := f.document.SplitHosts(ctx, h.questions.Wanted[0], counts)
+		if err != nil || len(parts) == 0 {
 			return err
 		}
-		if counts, err = h.count(ctx, slices.Collect(slices.Chunk(searches, 1))...); err != nil {
+		if counts, err = h.from.count(ctx, parts...); err != nil {
 			return err
 		}
 	}
@@ -155,11 +153,7 @@ func (h *hunt) narrow(ctx context.Context, f *frame) error {
 // enter walks a frame again with the roots that were caught, or else only tallies it.
 func (h *hunt) enter(ctx context.Context, f *frame) error {
 	if len(f.catch.Roots) == 0 {
-		tallies, err := f.document.Tally(ctx, [][]string{h.questions.Any, h.questions.Wanted})
-		if err == nil {
-			f.Tallies = tallies
-		}
-		return err
+		return h.retally(ctx, f)
 	}
 	return h.walk(ctx, f, f.catch.Roots)
 }
@@ -171,8 +165,7 @@ func (h *hunt) isCertain() bool {
 
 // recordMissing gives what could not be reached to the frame that is likeliest to have it.
 func (h *hunt) recordMissing(ctx context.Context, wanted int) {
-	searches := [][]string{h.questions.Fields, h.questions.Frames}
-	missing, err := h.excess(ctx, searches, nil)
+	missing, err := h.excess(ctx, nil, h.questions.Fields, h.questions.Frames)
 	if err != nil {
 		missing = []int{wanted, 0} // out of time to tell them apart
 	}

@@ -28,7 +28,7 @@ type reading struct {
 	ctx             context.Context // outlasts deadline
 	abort           context.CancelCauseFunc
 	start, deadline time.Time
-	wg              sync.WaitGroup
+	wg, glancing    sync.WaitGroup
 
 	trip    atomic.Int64  // how long the top frame took to answer
 	matched chan struct{} // closed once a finder has matched
@@ -38,6 +38,9 @@ type reading struct {
 	top      seen.FrameID
 	parents  map[seen.FrameID]seen.FrameID // every frame that has come to light
 	claimed  map[seen.FrameID]bool         // those that a goroutine is reading
+	wanted   map[seen.FrameID]bool         // those that may not be passed over
+	passed   map[seen.FrameID]bool
+	glances  map[seen.FrameID]*glance
 	sessions int
 	scans    map[seen.FrameID]seen.Scan
 	result   Result
@@ -45,14 +48,18 @@ type reading struct {
 
 func (t *Tab) read(outer context.Context, deadline time.Time, q Query) (Result, error) {
 	ctx, abort := context.WithCancelCause(outer)
-	defer abort(nil)
 	r := &reading{Tab: t, Query: q, outer: outer, ctx: ctx, abort: abort, start: time.Now(), deadline: deadline, matched: make(chan struct{}),
 		parents: map[seen.FrameID]seen.FrameID{}, claimed: map[seen.FrameID]bool{}, scans: map[seen.FrameID]seen.Scan{},
+		wanted: map[seen.FrameID]bool{}, passed: map[seen.FrameID]bool{}, glances: map[seen.FrameID]*glance{},
 		result: Result{Documents: map[seen.FrameID]*page.Document{}, Clients: map[seen.FrameID]*cdp.Client{}, IsConfirmed: func() bool { return true }}}
 	r.match = sync.OnceFunc(func() { close(r.matched) })
 	r.Needed = slices.Clone(q.Needed)
+	r.glanceAtKnown()
 	r.readTop()
 	r.wg.Wait()
+	r.readPassed()
+	abort(nil)
+	r.glancing.Wait()
 	if err := context.Cause(ctx); endsCall(err) {
 		r.result.IsConfirmed()
 		return Result{}, err
@@ -106,20 +113,41 @@ func (r *reading) meet(links []page.Link, needed ...seen.FrameID) {
 		}
 	}
 	r.Needed = append(r.Needed, needed...)
-	for _, id := range r.Needed {
+	r.launchWanted(r.Needed)
+}
+
+// want has frames, and those above them, read even if they have no match.
+func (r *reading) want(ids ...seen.FrameID) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.launchWanted(ids)
+}
+
+func (r *reading) isWanted(id seen.FrameID) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.wanted[id]
+}
+
+func (r *reading) launchWanted(ids []seen.FrameID) {
+	for _, id := range ids {
 		for ; r.parents[id] != ""; id = r.parents[id] {
+			r.wanted[id] = true
 			r.launch(id)
 		}
 	}
 }
 
 func (r *reading) launch(id seen.FrameID) {
-	if r.claimed[id] {
+	if r.claimed[id] || r.passed[id] && !r.wanted[id] {
 		return
 	}
 	r.claimed[id] = true
 	root := seen.Scan{ID: id, Parent: r.parents[id], Process: id}
-	if r.sessions++; r.sessions > maxSessions {
+	if !r.passed[id] {
+		r.sessions++
+	}
+	if r.sessions > maxSessions && !r.passed[id] {
 		root.Failure = redact.ReasonTooLarge
 		r.scans[id] = root
 		return

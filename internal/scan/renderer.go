@@ -11,7 +11,6 @@ import (
 	"github.com/mafredri/cdp/protocol/runtime"
 	"github.com/mafredri/cdp/protocol/target"
 
-	"github.com/controlprobe/controlprobe/internal/page"
 	"github.com/controlprobe/controlprobe/internal/seen"
 	"github.com/controlprobe/controlprobe/internal/wire"
 	"github.com/controlprobe/controlprobe/redact"
@@ -21,8 +20,6 @@ const (
 	// grace is how long a hasty scan waits for a renderer's first answer, besides the
 	// time that the link takes.
 	grace = 170 * time.Millisecond
-	// slow is when a silent renderer is suspected of having crashed.
-	slow = 80 * time.Millisecond
 	// longestTrip keeps a top frame that was busy from passing for a slow link.
 	longestTrip = 200 * time.Millisecond
 	// distantTrip is the round trip past which it pays to send what may not be needed.
@@ -33,9 +30,8 @@ var errSkipped = errors.New("the call did not wait for the frame")
 
 // renderer is one process's share of the tab, once it has answered.
 type renderer struct {
-	*page.Lease
+	counter
 	tree protocol.FrameTree
-	dom  *wire.Loan
 	// world is likely to be the outermost frame's. It is 0 if there was no guess.
 	world runtime.ExecutionContextID
 	// resumed waits for the outermost frame's document, if that is the one that was read last time.
@@ -102,6 +98,10 @@ func (r *reading) readRemote(root seen.Scan) {
 		answered(nil)
 		return // it is in its parent's renderer, or has gone
 	}
+	if err == nil && r.passOver(silent, root.ID, client) {
+		answered(nil)
+		return
+	}
 	var remote renderer
 	if err == nil {
 		resumed := r.resume(ctx, client, root)
@@ -145,65 +145,28 @@ func (r *reading) limitSilence(ctx context.Context, giveUp context.CancelCauseFu
 }
 
 // greet is a renderer's first round trip. root is its outermost frame, if known.
-//
-// A crashed renderer takes a call and never answers, so a slow one is asked about.
-// The browser process answers Inspector.enable, keeps no state for it, and
-// announces a past crash again.
-func (r *reading) greet(ctx context.Context, client *cdp.Client, root seen.FrameID) (renderer, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	crashes, err := client.Inspector.TargetCrashed(ctx)
-	if err != nil {
-		return renderer{}, wire.Classify(err)
-	}
-	go func() {
-		if _, err := crashes.Recv(); err == nil {
-			cancel(wire.ErrCrashed)
-		}
-	}()
-	go askWhileSilent(ctx, client, cancel)
-
-	got := renderer{Lease: r.lease(client)}
+func (r *reading) greet(ctx context.Context, client *cdp.Client, root seen.FrameID) (got renderer, err error) {
 	var reply *protocol.GetFrameTreeReply
-	err = wire.All(ctx,
-		func(ctx context.Context) error {
-			return wire.Do(ctx, func(ctx context.Context) (err error) { reply, err = client.Page.GetFrameTree(ctx); return err })
-		},
-		func(ctx context.Context) error {
-			got.dom, _ = got.Borrow(ctx, wire.DOM) // Use tries again
-			return nil
-		},
-		func(ctx context.Context) error {
-			if _, isResident := residents.Get(root); root != "" && !isResident {
-				got.world, _ = got.World(ctx, root) // only a guess
-			}
-			return nil
-		})
-	switch {
-	case errors.Is(context.Cause(ctx), wire.ErrCrashed), errors.Is(context.Cause(ctx), wire.ErrClosed):
-		return renderer{}, context.Cause(ctx)
-	case err != nil:
+	got.Lease = r.lease(client)
+	err = watch(ctx, client, func(ctx context.Context) error {
+		return wire.All(ctx,
+			func(ctx context.Context) error {
+				return wire.Do(ctx, func(ctx context.Context) (err error) { reply, err = client.Page.GetFrameTree(ctx); return err })
+			},
+			func(ctx context.Context) error { got.borrow(ctx); return nil },
+			func(ctx context.Context) error {
+				if _, isKnown := residents.Get(root); root != "" && !isKnown {
+					got.world, _ = got.World(ctx, root) // only a guess
+				}
+				return nil
+			})
+	})
+	if err != nil {
+		got.abandon()
 		return renderer{}, err
 	}
 	got.tree = reply.FrameTree
 	return got, nil
-}
-
-// askWhileSilent keeps asking the browser process about a renderer until ctx ends. A driver
-// may leave a request unanswered when the browser dies, and refuse only the next one.
-func askWhileSilent(ctx context.Context, client *cdp.Client, end context.CancelCauseFunc) {
-	for pause := slow; ; pause = time.Second {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-			go func() {
-				if err := wire.Do(ctx, client.Inspector.Enable); errors.Is(err, wire.ErrClosed) {
-					end(err)
-				}
-			}()
-		}
-	}
 }
 
 // describe asks the browser process for the id and address of a frame whose renderer

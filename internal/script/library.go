@@ -87,7 +87,7 @@ func (l *Library) add(name, source string) error {
 			lines[i] = "const {" + match[1] + "} = library.exports;"
 		} else if match := deferLine.FindStringSubmatch(line); match != nil {
 			m.deferred = append(m.deferred, path.Join(path.Dir(name), match[2]))
-			lines[i] = "const " + match[1] + " = library.deferred;"
+			lines[i] = "const " + match[1] + " = (" + deferTo.source + ")(library.exports);"
 		} else if match := exportLine.FindStringSubmatch(line); match != nil {
 			if owner, taken := l.owners[match[2]]; taken {
 				return fmt.Errorf("%s.js exports %s too", owner, match[2])

@@ -22,14 +22,11 @@ export function putCode([key, owner, parcel, index, total, piece]) {
   const pieces = (this.parcels[parcel] ??= []);
   pieces[index] = piece;
   if (Object.keys(pieces).length < total) return;
-  const slot = Symbol.for(key);
-  const exports = {};
-  // See missingError in call.go.
-  const deferred = new Proxy(exports, { get(all, name) { if (name in all) return Reflect.get(all, name); throw `missing ${String(name)}`; } });
-  if (!(slot in globalThis)) Reflect.set(globalThis, slot, { owner, modules: [], exports, deferred });
+  const name = Symbol.for(key);
+  if (!(name in globalThis)) Reflect.set(globalThis, name, { owner, modules: [], exports: {} });
   // See cheapen in world.go.
   const source = pieces.join('').replace(/[\xab\xbb\xa7\xb6\xac\xa8]/g, (standIn) => '<>&\n\\"'['\xab\xbb\xa7\xb6\xac\xa8'.indexOf(standIn)]);
-  new Function('library', `'use strict';${source}`)(Reflect.get(globalThis, slot));
+  new Function('library', `'use strict';${source}`)(Reflect.get(globalThis, name));
 }
 
 /**
@@ -58,4 +55,15 @@ export function dispatch([key, name, asJSON, parcel, lastPiece], ...objects) {
   } catch (error) {
     throw error instanceof RangeError ? 'too_large' : error; // nested deeper than the stack
   }
+}
+
+/**
+ * Stands for a deferred module. For what it throws, see missingError in call.go.
+ * @param {Record<string, unknown>} exports The library's.
+ */
+export function deferTo(exports) {
+  return new Proxy(exports, { get(_, name) {
+    if (!(name in exports)) throw `missing ${String(name)}`;
+    return Reflect.get(exports, name);
+  } });
 }

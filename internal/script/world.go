@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -22,6 +23,7 @@ var (
 	putCode  = Standalone(loader, "putCode")
 	putData  = Standalone(loader, "putData")
 	dispatch = Standalone(loader, "dispatch")
+	deferTo  = Standalone(loader, "deferTo")
 )
 
 // cheapen swaps the characters that escaping makes long for others, and putCode swaps them back.
@@ -65,15 +67,15 @@ func (w *World) DeferNothing() {
 func (w *World) Install(ctx context.Context, functions ...string) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if !slices.ContainsFunc(functions, func(name string) bool { return !slices.Contains(w.have, w.library.owners[name]) }) {
+		return nil
+	}
 	var source string
 	have := w.have
 	for _, name := range functions {
 		var more string
 		more, have = w.library.missing(have, w.library.owners[name], w.isEager)
 		source += more
-	}
-	if source == "" {
-		return nil
 	}
 	pieces, parcel := split(cheapen.Replace(source)), w.parcels.Add(1)
 	err := wire.Each(ctx, len(pieces), func(ctx context.Context, i int) error {

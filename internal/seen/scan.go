@@ -55,11 +55,11 @@ type Scan struct {
 
 // Summary is the result of scanWith in js/scan/scan.js.
 type Summary struct {
-	Root    int // tells the root elements of one document apart
-	Loading bool
-	Fields  int
-	Found   []Found // for each finder
-	Places  []Place
+	Root       int // tells the root elements of one document apart
+	Loading    bool
+	HasContent bool    // a field, a frame or a match
+	Found      []Found // for each finder
+	Places     []Place
 	// HiddenFrames counts the child frames that have no place.
 	HiddenFrames int
 	FocusBelow   bool
@@ -70,15 +70,6 @@ type Summary struct {
 	Examined *Examination
 	// Inventory is zero unless the call counts fields.
 	Inventory Inventory
-}
-
-// IsBare reports whether the document has no field, no frame and no match.
-func (s Summary) IsBare() bool {
-	n := s.Fields + len(s.Places)
-	for _, f := range s.Found {
-		n += f.Count
-	}
-	return n == 0
 }
 
 // Found is the elements that a finder, or a later step, gave in one document.

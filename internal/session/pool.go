@@ -89,6 +89,21 @@ func (p *Pool) Attach(ctx context.Context, id target.ID) (*cdp.Client, error) {
 	return s.Client, s.err
 }
 
+// Clients returns a client on each frame whose session is open.
+func (p *Pool) Clients() map[target.ID]*cdp.Client {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	clients := map[target.ID]*cdp.Client{}
+	for id, s := range p.sessions {
+		select {
+		case <-s.ready: // one that failed was forgotten before this
+			clients[id] = s.Client
+		default:
+		}
+	}
+	return clients
+}
+
 // open attaches, and waits for the reply even if the call that asked has ended.
 func (p *Pool) open(ctx context.Context, id target.ID, s *opening) {
 	defer close(s.ready)

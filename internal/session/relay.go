@@ -94,17 +94,20 @@ func (r *relay) attach(ctx context.Context, id target.ID) (Session, error) {
 		r.release()
 		return Session{}, err
 	}
-	pipe := wire.NewPipe(wire.ErrDetached, func(p *wire.Pipe, request rpcc.Request) { go r.send(p, sessionID, request) })
+	pipe := wire.NewPipe(wire.ErrDetached, func(p *wire.Pipe, request rpcc.Request) {
+		// Requests keep their order, so that one may follow the enable that it needs.
+		wire.Ahead(p.Context(), func(ctx context.Context) error { r.send(ctx, p, sessionID, request); return nil })
+	})
 	r.pipes.add(sessionID, pipe)
 	context.AfterFunc(pipe.Context(), r.release)
 	return Session{Pipe: pipe, Client: cdp.NewClient(pipe.Conn), Detach: detacher(r.root, sessionID, pipe)}, nil
 }
 
-func (r *relay) send(pipe *wire.Pipe, id target.SessionID, request rpcc.Request) {
+func (r *relay) send(ctx context.Context, pipe *wire.Pipe, id target.SessionID, request rpcc.Request) {
 	message, err := json.Marshal(request)
 	if err == nil {
 		//nolint:staticcheck // deprecated for flattened sessions, which rpcc lacks
-		err = r.root.SendMessageToTarget(pipe.Context(), target.NewSendMessageToTargetArgs(string(message)).SetSessionID(id))
+		err = r.root.SendMessageToTarget(ctx, target.NewSendMessageToTargetArgs(string(message)).SetSessionID(id))
 	}
 	switch meaning := wire.Classify(err); {
 	case err == nil:

@@ -124,7 +124,7 @@ export function query(root, selector) {
  * @returns {boolean}
  */
 export function hasMatch(root, selector) {
-  return (root instanceof ShadowRoot ? root.querySelector(selector) : Document.prototype.querySelector.call(root, selector)) !== null;
+  return (root === document ? Document.prototype.querySelector.call(root, selector) : root.querySelector(selector)) !== null;
 }
 
 /**

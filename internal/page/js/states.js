@@ -1,7 +1,7 @@
 // The states that take an element out of the accessibility tree. A function named
 // ...At returns the depth of the element that causes the state, or -1.
 
-import { activeElement, attribute, chainOf, get, matches, query, stackAt } from './dom.js';
+import { activeElement, attribute, chainOf, get, matches, queryAll, stackAt } from './dom.js';
 
 /**
  * @param {Element} element
@@ -41,7 +41,7 @@ export function isAriaHidden(element) {
  * @param {import('./scan/walk.js').Walk} walk
  */
 export function topModal(walk) {
-  walk.modals ??= walk.roots.flatMap((root) => [...query(root, 'dialog:modal,:fullscreen')]);
+  walk.modals ??= [...queryAll(walk.roots, 'dialog'), ...(get(document, 'fullscreenElement') ? queryAll(walk.roots, ':fullscreen') : [])];
   const modals = walk.modals.filter((element) => matches(element, ':modal'));
   if (modals.length < 2) return modals.at(0);
   // Script cannot read the top layer's order, but only the top one takes hits and focus.

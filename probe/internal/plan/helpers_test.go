@@ -52,7 +52,7 @@ type tab []seen.Scan
 func tabOf(ids ...seen.FrameID) tab {
 	var scans tab
 	for _, id := range append([]seen.FrameID{"t"}, ids...) {
-		s := seen.Scan{ID: id, Parent: id[:len(id)-1], Process: "t", Identity: seen.Identity{Loader: "first"}, Summary: seen.Summary{Fields: 1}}
+		s := seen.Scan{ID: id, Parent: id[:len(id)-1], Process: "t", Identity: seen.Identity{Loader: "first"}, Summary: seen.Summary{HasContent: true}}
 		if id != "t" {
 			parent := scans.scan(s.Parent)
 			n := len(parent.Places)

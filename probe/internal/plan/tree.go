@@ -85,7 +85,7 @@ func failureOf(f *Frame, stamp seen.Stamp, faults Faults) redact.Reason {
 		return f.Failure
 	case above != nil && !above.IsRead() && !stamp.IsZero() && !stamp.Knows(f.ID):
 		return above.Failure // it may belong to a later document than the stamp's
-	case (f.Loading || f.awaitsDocument()) && f.IsBare():
+	case (f.Loading || f.awaitsDocument()) && !f.HasContent:
 		return redact.ReasonNotLoaded // what is there so far says nothing of the rest
 	}
 	return ""

@@ -48,7 +48,9 @@ func TestJoinSaysWhyAFrameIsUnavailable(t *testing.T) {
 	all, topOnly := seen.StampOf(tabOf("ta", "taa")), seen.StampOf(tabOf())
 	navigate := func(id seen.FrameID) func(tab) { return func(s tab) { s.scan(id).Identity.Loader = "second" } }
 	blank := func(loads bool) func(tab) {
-		return func(s tab) { s.scan("taa").Initial, s.scan("taa").Fields, s.place("taa").Loads = true, 0, loads }
+		return func(s tab) {
+			s.scan("taa").Initial, s.scan("taa").HasContent, s.place("taa").Loads = true, false, loads
+		}
 	}
 	for name, c := range map[string]struct {
 		change func(tab)

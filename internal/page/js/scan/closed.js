@@ -137,7 +137,7 @@ export function guardedHosts(state) {
  */
 export function splitHosts(state, search, counts) {
   const hunt = huntOf(state);
-  const empty = hunt.parts.filter((part, i) => counts[i] <= countIn(state.walk.roots, part.search));
+  const empty = hunt.parts.filter((part, i) => counts[i] <= countIn(state.walk.roots, { text: part.search, way: 'selector' }));
   for (const part of empty) for (const host of part.hosts) hunt.cleared.add(host);
   const hosts = suspects(state);
   hunt.parts = [];

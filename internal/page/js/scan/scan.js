@@ -1,18 +1,21 @@
 // The first call in each document: a walk, and a summary of it in numbers.
 
-import { activeElement, attribute, chainOf, closedRoots, get, isInDocument, isPlain, isRendered, isShown, query, rootOf } from '../dom.js';
+import { activeElement, attribute, chainOf, closedRoots, get, isInDocument, isPlain, isRendered, isShown, queryAll, rootOf } from '../dom.js';
 import { isSensitive } from '../fields.js';
 import { elementsOf, referTo, referToSearch } from '../state.js';
 import { inertAt, isBehindModal } from '../states.js';
-import { mayHost, nodesAt, walkDocument } from './walk.js';
+import { isKnownField, mayHost, nodesAt, walkDocument } from './walk.js';
 
 /**
  * @typedef {import('../state.js').State} State
  *
+ * @typedef {{text: string, way: string}} Search See page.Search.
+ *
  * @typedef {object} Query See page.Query.
  * @property {{css?: string, xpath?: string, focus?: boolean}[]} finders
  * @property {import('../detail/examine.js').Options} [examine]
- * @property {string[][]} searches For tally.
+ * @property {Search[][]} questions For tally.
+ * @property {boolean} skim
  * @property {number} details How many fields of a page get a detail.
  */
 
@@ -43,7 +46,7 @@ function isValid({ css, xpath }) {
 export function foundAt(state, ref) {
   const elements = elementsOf(state, ref);
   const [first] = elements;
-  return { ref, count: elements.length, sensitive: first && isSensitive(first), isField: state.walk.fields.includes(first) };
+  return { ref, count: elements.length, sensitive: first && isSensitive(first), isField: first && isKnownField(state, first) };
 }
 
 /**
@@ -85,19 +88,16 @@ function isDescribableEmbed(owner) {
 /**
  * Counts what a search by the browser would find in the roots that script knows.
  * @param {(Document | ShadowRoot)[]} roots
- * @param {string} search A selector that starts with :host, or plain text.
+ * @param {Search} search
  */
-export function countIn(roots, search) {
+export function countIn(roots, { text, way }) {
+  const shadows = roots.filter((root) => root !== document);
+  if (way === 'children') return shadows.reduce((sum, root) => sum + root.childElementCount, 0);
+  if (way === 'selector') return queryAll(shadows, text).length;
   let count = 0;
-  if (search.startsWith(':host')) {
-    // The one search of this form counts a root's children, which needs no query.
-    const isForChildren = search.startsWith(':host >');
-    for (const root of roots) if (root instanceof ShadowRoot) count += isForChildren ? root.childElementCount : query(root, search).length;
-    return count;
-  }
   for (const root of roots) {
     // Text matches in a tag, in an attribute's name or value, and in a text or comment.
-    const has = (/** @type {string} */ text) => text.toLowerCase().includes(search);
+    const has = (/** @type {string} */ part) => part.toLowerCase().includes(text);
     const walker = Document.prototype.createTreeWalker.call(document, root, NodeFilter.SHOW_ALL & ~NodeFilter.SHOW_PROCESSING_INSTRUCTION);
     for (let node; (node = walker.nextNode()); ) {
       if (node instanceof CharacterData) count += Number(has(node.data));
@@ -108,14 +108,14 @@ export function countIn(roots, search) {
 }
 
 /**
- * For each list of searches, the sum of what they find in the roots that script
+ * For each question, the sum of what its searches find in the roots that script
  * knows. The browser's own sums are higher if it has missed a closed root.
  * @param {State} state
- * @param {string[][]} searches
+ * @param {Search[][]} questions
  */
-export function tally(state, searches) {
-  const { roots } = state.walk.roots.every((root) => get(root, 'isConnected')) ? state.walk : walkDocument(state);
-  return searches.map((list) => list.reduce((sum, search) => sum + countIn(roots, search), 0));
+export function tally(state, questions) {
+  const { roots } = state.walk.roots.every((root) => root === document || root.isConnected) ? state.walk : walkDocument(state);
+  return questions.map((list) => list.reduce((sum, search) => sum + countIn(roots, search), 0));
 }
 
 /**
@@ -159,13 +159,13 @@ export function scanWith(state, asked, named, nodes, more) {
   const summary = {
     root: rootNumbers.get(root),
     loading: get(document, 'readyState') === 'loading',
-    fields: walk.fields.length,
+    hasContent: framed.length > 0 || walk.matches.some((list) => list.length > 0) || walk.fields.length > 0,
     found: found.map((ref) => foundAt(state, ref)),
     places: framed.map((order) => placeOf(state, walk.owners[order], order)),
     hiddenFrames: walk.owners.filter((owner) => owner instanceof HTMLEmbedElement && !isDescribableEmbed(owner)).length,
     focusBelow: active !== null && walk.owners.includes(active),
     hasFocus: get(document, 'hasFocus').call(document),
-    tallies: tally(state, asked.searches),
+    tallies: tally(state, asked.questions),
     ...more?.(state, found),
   };
   return [JSON.stringify(summary), state.tree.primer, ...framed.map((order) => windows[order])];

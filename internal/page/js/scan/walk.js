@@ -1,6 +1,6 @@
 // One walk over a document, which finds its fields, its frames and the target.
 
-import { activeElement, attribute, closedRoots, closedSlots, get, isInDocument, query } from '../dom.js';
+import { activeElement, attribute, closedRoots, closedSlots, get, hasMatch, isInDocument, query, queryAll } from '../dom.js';
 import { FIELD_ROLES, isField, tokensOf } from '../fields.js';
 
 /**
@@ -21,6 +21,9 @@ import { FIELD_ROLES, isField, tokensOf } from '../fields.js';
 const MAX_ELEMENTS = 300000;
 const MAX_FIELDS = 20000;
 
+// Go reads this list as well, to count the frames that script cannot see.
+export const OWNER_TAGS = ['iframe', 'frame', 'object', 'embed'];
+
 const [PLAIN, HOST, CUSTOM, CONTROL, OWNER] = [0, 1, 2, 3, 4];
 
 /** @type {Map<unknown, number>} */
@@ -28,7 +31,7 @@ const KINDS = new Map();
 // Besides custom elements, only the hosts can have a shadow root or an EditContext.
 for (const name of 'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' ')) KINDS.set(name, HOST);
 for (const name of ['input', 'textarea', 'select', 'canvas']) KINDS.set(name, CONTROL);
-for (const name of ['iframe', 'frame', 'object', 'embed']) KINDS.set(name, OWNER);
+for (const name of OWNER_TAGS) KINDS.set(name, OWNER);
 
 /** @param {Element} element */
 function kindOf(element) {
@@ -64,13 +67,31 @@ function elementOf(node) {
 }
 
 /**
- * The focused element, unless the focus is nowhere or inside a frame.
- * @param {Walk} walk
+ * Whether the browser has said that an element has a field's role.
+ * @param {State} state
+ * @param {Element} element
  */
-export function focusedIn(walk) {
+function hasToldRole({ tree }, element) {
+  return FIELD_ROLES.includes(tree.roles.get(element) ?? '');
+}
+
+/**
+ * Whether a walk counts an element as a field.
+ * @param {State} state
+ * @param {Element} element
+ */
+export function isKnownField(state, element) {
+  return isField(element) || hasToldRole(state, element);
+}
+
+/**
+ * The focused element, unless the focus is nowhere or inside a frame.
+ * @param {State} state
+ */
+export function focusedIn({ walk }) {
   const active = activeElement();
   if (!active || walk.owners.includes(active)) return null;
-  return active === get(document, 'body') && !walk.fields.includes(active) ? null : active;
+  return active === get(document, 'body') && !isField(active) ? null : active;
 }
 
 /**
@@ -83,21 +104,23 @@ export function nodesAt(expression) {
 }
 
 /**
- * Walks the document, and keeps the result in state.walk.
+ * Visits every element, and enters each shadow root.
  * @param {State} state
+ * @returns {Walk}
  */
-export function walkDocument(state) {
+function traverse(state) {
   const { finders } = state.query;
   /** @type {Walk} */
   const walk = { roots: [], fields: [], unsure: [], owners: [], adopters: [], matches: finders.map(() => []), elements: 0 };
   const body = get(document, 'body');
+  const walker = Document.prototype.createTreeWalker.call(document, document, NodeFilter.SHOW_ELEMENT);
 
   const enter = (/** @type {Document | ShadowRoot} */ root) => {
     walk.roots.push(root);
     // These lists are in the walker's order, so a cursor replaces a test on each element.
-    const marked = [...query(root, '[contenteditable],[role],[aria-owns]')];
-    const cursors = finders.map(({ css }, i) => ({ list: css ? [...query(root, css)] : [], at: 0, into: walk.matches[i] })).filter(({ list }) => list.length > 0);
-    const walker = Document.prototype.createTreeWalker.call(document, root, NodeFilter.SHOW_ELEMENT);
+    const marked = queryAll([root], '[contenteditable],[role],[aria-owns]');
+    const cursors = finders.map(({ css }, i) => ({ list: css ? queryAll([root], css) : [], at: 0, into: walk.matches[i] })).filter(({ list }) => list.length > 0);
+    walker.currentNode = root;
     for (let element, m = 0; (element = /** @type {HTMLElement | null} */ (walker.nextNode())); ) {
       if (++walk.elements > MAX_ELEMENTS) throw 'too_large';
       for (const cursor of cursors) if (element === cursor.list[cursor.at]) cursor.into.push(cursor.list[cursor.at++]);
@@ -111,22 +134,55 @@ export function walkDocument(state) {
       if ((isMarked || kind === CONTROL || element === body || element.editContext) && isField(element)) {
         walk.fields.push(element);
       } else if (kind === CUSTOM || (isMarked && tokensOf(element, 'role').some((role) => FIELD_ROLES.includes(role)))) {
-        (FIELD_ROLES.includes(state.tree.roles.get(element) ?? '') ? walk.fields : walk.unsure).push(element);
+        (hasToldRole(state, element) ? walk.fields : walk.unsure).push(element);
       }
 
       const shadow = (kind === HOST || kind === CUSTOM) && (element.shadowRoot ?? closedRoots.get(element));
       if (!shadow) continue;
       if (shadow.mode === 'closed') noteSlots(shadow);
       enter(shadow);
+      walker.currentNode = element;
     }
   };
   enter(document);
   if (walk.fields.length > MAX_FIELDS) throw 'too_large';
+  return walk;
+}
 
-  for (const [i, { css, xpath, focus }] of finders.entries()) {
+/**
+ * Searches a document that has no shadow root. Script pays for each element that it
+ * touches, so the fields are listed only if they are asked for.
+ * @param {State} state
+ * @returns {Walk} It is not enough for a count.
+ */
+function skim(state) {
+  /** @type {Element[] | undefined} */
+  let fields;
+  // A search for one tag is many times quicker than one for a list.
+  const tags = OWNER_TAGS.filter((tag) => hasMatch(document, tag));
+  return {
+    roots: [document],
+    owners: tags.length > 0 ? [...query(document, tags.join())] : [],
+    matches: state.query.finders.map(({ css }) => (css ? [...query(document, css)] : [])),
+    get fields() {
+      return (fields ??= traverse(state).fields);
+    },
+    unsure: [],
+    adopters: [],
+    elements: 0,
+  };
+}
+
+/**
+ * Walks the document, and keeps the result in state.walk.
+ * @param {State} state
+ */
+export function walkDocument(state) {
+  const walk = (state.walk = state.query.skim ? skim(state) : traverse(state));
+  for (const [i, { css, xpath, focus }] of state.query.finders.entries()) {
     if (css) continue;
-    const nodes = xpath ? nodesAt(xpath) : [focus ? focusedIn(walk) : state.nodes[i]];
+    const nodes = xpath ? nodesAt(xpath) : [focus ? focusedIn(state) : state.nodes[i]];
     walk.matches[i] = [...new Set(nodes.flatMap((node) => elementOf(node) ?? []))].filter(isInDocument);
   }
-  return (state.walk = walk);
+  return walk;
 }

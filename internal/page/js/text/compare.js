@@ -3,7 +3,7 @@
 import { chainOf, get, hasMatch, matches, query, rootOf } from '../dom.js';
 import { editorOf, isThin } from '../detail/editor.js';
 import { FILLERS, hasEditContext, isDateInput, isSensitive, isTextControl, takesText } from '../fields.js';
-import { focusedIn } from '../scan/walk.js';
+import { focusedIn, isKnownField } from '../scan/walk.js';
 import { elementsOf, referTo } from '../state.js';
 import * as choices from './choice.js';
 import * as formats from './format.js';
@@ -83,7 +83,7 @@ function compareDrawn(editor, catcher, wanted) {
  */
 function compareField(state, field, wanted) {
   if (field instanceof HTMLSelectElement) return formats.compareOptions(field, wanted);
-  if (field instanceof HTMLInputElement ? !isTextControl(field) : !takesText(field) && !state.walk.fields.includes(field)) return UNREADABLE;
+  if (field instanceof HTMLInputElement ? !isTextControl(field) : !takesText(field) && !isKnownField(state, field)) return UNREADABLE;
   const editor = editorOf(field) ?? (hasEditContext(field) ? field : undefined);
   if (editor) return compareDrawn(editor, field, wanted);
   if (field instanceof HTMLTextAreaElement && field.checkVisibility() && isThin(field)) return UNREADABLE;
@@ -132,8 +132,8 @@ function holds(state, field, { text, secret }) {
  */
 export function compareFill(state, ref, hasFocus, want) {
   const field = elementsOf(state, ref).at(0);
-  const active = hasFocus ? focusedIn(state.walk) : null;
-  const focused = active && (state.walk.fields.includes(active) || takesText(active)) ? active : null;
+  const active = hasFocus ? focusedIn(state) : null;
+  const focused = active && (isKnownField(state, active) || takesText(active)) ? active : null;
   const isFocused = Boolean(field && focused && (field === focused || (!isTextControl(field) && takesText(field) && chainOf(field).includes(focused))));
   const other = isFocused ? null : focused;
   const isOtherSensitive = other !== null && (isSensitive(other) || (!isTextControl(other) && read(other).masked));
