@@ -58,6 +58,16 @@ func TestSkippingFramesNeverChangesAnAnswer(t *testing.T) {
 	}
 }
 
+func TestATwinBelowAFrameInAShadowRootIsCounted(t *testing.T) {
+	t.Parallel()
+	for _, site := range []string{"a", "b"} {
+		p := bt.Open(t, twin+shadow("open", bt.Frame(site, bt.Frame("c", twin, ""), ""), "")+bt.Frame(site, shadow("open", bt.Frame("d", twin, ""), ""), ""))
+		for range 2 {
+			equal(t, "matches", check(t, p, probe.Selector(".twin")).Matches, 3)
+		}
+	}
+}
+
 func TestATwinThatComesBetweenCallsIsNoticed(t *testing.T) {
 	t.Parallel()
 	const attach = `document.body.appendChild(document.createElement('div')).attachShadow({mode: '%s'}).innerHTML = '` + twin + `'`

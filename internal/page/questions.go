@@ -38,9 +38,9 @@ type Questions struct {
 	Wanted Question
 	// Fields and Frames count those alone.
 	Fields, Frames Question
-	// Matches is at least the sum of each finder's matches, anywhere, and the frames in shadow
-	// roots. Script does not repeat it. It is nil if the browser cannot be asked.
-	Matches Question
+	// Matches is at least the sum of each finder's matches, in shadow roots or not, and Leads
+	// adds Frames to that. Script repeats neither. They are nil if the browser cannot be asked.
+	Matches, Leads Question
 }
 
 // The browser also looks for a search as plain text, so each has a name that no page holds.
@@ -88,28 +88,29 @@ func QuestionsFor(version int, finders []seen.Finder) Questions {
 			wanted += "," + f.CSS
 		}
 	}
-	q := Questions{Any: shadowChildren, Wanted: inShadow(wanted), Fields: inShadow(fields), Frames: inShadow(frames), Matches: matchesOf(finders)}
+	q := Questions{Any: shadowChildren, Wanted: inShadow(wanted), Fields: inShadow(fields), Frames: inShadow(frames)}
 	if !q.Wanted.fits() {
 		q.Wanted = shadowChildren
 	}
-	if !q.Matches.fits() {
-		q.Matches = nil
+	if matches, leads := matchesOf(finders); leads.fits() {
+		q.Matches, q.Leads = matches, leads
 	}
 	return q
 }
 
-func matchesOf(finders []seen.Finder) Question {
-	q, hidden := Question{}, inShadow(frames)[0].Text
+func matchesOf(finders []seen.Finder) (matches, leads Question) {
+	matches, hidden := Question{}, inShadow(frames)[0]
 	for _, f := range finders {
 		switch {
 		case f.CSS != "":
-			q = append(q, Search{Text: hidden + ")," + oneOf + f.CSS})
+			matches = append(matches, Search{Text: oneOf + f.CSS})
+			leads = append(leads, Search{Text: hidden.Text + ")," + oneOf + f.CSS}) // one request for both
 		case f.XPath != "":
-			// The brackets keep it from being valid CSS as well.
-			q = append(q, Search{Text: hidden}, Search{Text: "(" + f.XPath + ")"})
+			path := Search{Text: "(" + f.XPath + ")"} // the brackets keep it from being CSS as well
+			matches, leads = append(matches, path), append(leads, path, hidden)
 		}
 	}
-	return q
+	return matches, leads
 }
 
 // fits reports whether each search can be sent in one request.

@@ -150,19 +150,7 @@ func (r *reading) walk(ctx context.Context, f *frame, roots []runtime.RemoteObje
 		return err
 	}
 	f.Summary, f.Identity.Root, f.tally = summary, summary.Root, tallyOf(summary.Tallies)
-	var links []page.Link
-	var focused []seen.FrameID
-	for _, place := range summary.Places {
-		if links = append(links, page.Link{ID: place.Frame, Parent: f.ID}); place.Focused && r.FollowFocus {
-			focused = append(focused, place.Frame)
-		}
-	}
-	r.meet(links, focused...)
-	for _, place := range summary.Places {
-		if summary.Examined != nil && slices.Contains(summary.Examined.Frames, place.Ref) {
-			r.want(place.Frame) // the target may stand for a field in it
-		}
-	}
+	r.follow(f)
 	for i, found := range summary.Found {
 		if found.Count > 0 && !r.Finders[i].Focus {
 			r.match()
@@ -172,4 +160,24 @@ func (r *reading) walk(ctx context.Context, f *frame, roots []runtime.RemoteObje
 		}
 	}
 	return nil
+}
+
+// follow starts on the frames that a walk has shown.
+func (r *reading) follow(f *frame) {
+	var links []page.Link
+	var focused, wanted []seen.FrameID
+	for _, place := range f.Places {
+		link := page.Link{ID: place.Frame, Parent: f.ID}
+		if links = append(links, link); place.Focused && r.FollowFocus {
+			focused = append(focused, place.Frame)
+		}
+		// Nothing else names the frames below one that is in a shadow root.
+		mayHideFrames := r.Everywhere && !slices.Contains(f.document.Below, link)
+		mayHoldField := f.Examined != nil && slices.Contains(f.Examined.Frames, place.Ref)
+		if mayHideFrames || mayHoldField {
+			wanted = append(wanted, place.Frame)
+		}
+	}
+	r.meet(links, focused...)
+	r.want(wanted...)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // A hopeful scan glances at a cross-site renderer before it reads it: the browser counts
-// the matches there, which needs no script. One that has none is passed over, unless it is
+// the matches there, and the frames that no other document can name, which needs no script. One that has none is passed over, unless it is
 // wanted for another reason or no frame has a match.
 
 // glance is a count under way.
@@ -21,7 +21,7 @@ type glance struct {
 }
 
 func (r *reading) mayGlance() bool {
-	return r.Hopeful && r.Everywhere && len(r.questions().Matches) > 0
+	return r.Hopeful && r.Everywhere && len(r.questions().Leads) > 0
 }
 
 // glanceAtKnown starts on the frames that earlier calls attached to, before the top document has named them.
@@ -45,7 +45,7 @@ func (r *reading) glanceAt(id seen.FrameID, client *cdp.Client) *glance {
 			c := counter{Lease: r.lease(client)}
 			c.borrow(r.ctx)
 			var counts []int
-			err := watch(r.ctx, client, func(ctx context.Context) (err error) { counts, err = c.count(ctx, r.questions().Matches); return err })
+			err := watch(r.ctx, client, func(ctx context.Context) (err error) { counts, err = c.count(ctx, r.questions().Leads); return err })
 			if g.hasMatch = err != nil || counts[0] > 0; err == nil {
 				c.done(r.outer)
 			} else {
