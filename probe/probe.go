@@ -21,7 +21,7 @@ func ProbeControls(ctx context.Context, client *cdp.Client, options ...Option) (
 	if err != nil {
 		return ControlProbe{}, err
 	}
-	q := scan.Query{Everywhere: true, Details: MaxDetails, Jobs: []page.Job{page.Describing, page.AskingTree}}
+	q := scan.Query{Everywhere: true, Hopeful: true, Details: MaxDetails, Jobs: []page.Job{page.Describing, page.AskingTree}}
 	if s.target != nil {
 		q.Finders, q.Jobs = s.target.finders(), append(q.Jobs, page.Examining)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/controlprobe/controlprobe/internal/seen"
 )
 
-// A hopeful scan glances at a cross-site renderer before it reads it: the browser counts
+// A hopeful, hasty scan glances at a cross-site renderer before it reads it: the browser counts
 // the matches there, and the frames that no other document can name, which needs no script. One that has none is passed over, unless it is
 // wanted for another reason or no frame has a match.
 
@@ -21,7 +21,7 @@ type glance struct {
 }
 
 func (r *reading) mayGlance() bool {
-	return r.Hopeful && r.Everywhere && len(r.questions().Leads) > 0
+	return r.Hopeful && r.Hasty && r.Everywhere && len(r.questions().Leads) > 0
 }
 
 // glanceAtKnown starts on the frames that earlier calls attached to, before the top document has named them.

@@ -19,14 +19,14 @@ func (r *reading) mayHope(frames []*frame) bool {
 		return r.Hopeful
 	}
 	// On a new document the others would wait for several round trips.
-	return r.Hopeful && r.questions().Matches != nil && (isResident(frames[0]) || !r.isDistant())
+	return r.Hopeful && r.Hasty && r.questions().Matches != nil && (isResident(frames[0]) || !r.isDistant())
 }
 
 // hope ends a renderer's scan after its top frame, if that is likely to prove enough.
 func (h *hunt) hope(countAny func() (int, error)) bool {
 	top, others := h.frames[0], h.frames[1:]
 	isWanted := func(f *frame) bool { return h.isWanted(f.ID) }
-	if !top.isWalked() || len(others) > 0 && (len(top.Found) == 0 || top.Found[0].Count == 0 || slices.ContainsFunc(others, isWanted)) {
+	if !top.isWalked() || top.Inventory.NeedsTree || len(others) > 0 && (len(top.Found) == 0 || top.Found[0].Count == 0 || slices.ContainsFunc(others, isWanted)) {
 		return false
 	}
 	var roots, matches page.Question

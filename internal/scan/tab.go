@@ -43,8 +43,8 @@ type Query struct {
 
 	// Examine, if set, has the top frame examine the first finder's matches as it is scanned.
 	Examine *page.Options
-	// Hopeful lets the scan skip the frames in which the browser counts no match, and return
-	// before the top renderer's counts have come: see Result.IsConfirmed.
+	// Hopeful lets the scan return before the top renderer's counts have come: see
+	// Result.IsConfirmed. If it is Hasty too, it skips the frames in which they show no match.
 	Hopeful bool
 
 	// OnFailure, if set, is told of each frame that fails.
