@@ -66,10 +66,11 @@ soak: browser
 	go test -run '^$$' -fuzz FuzzParsePublic -fuzztime 60s ./redact
 
 # SECTIONS is a pattern for -bench. integrations/bench/main_test.go has the flags for BENCHFLAGS.
-bench: browser $(PLAYWRIGHT) $(WIDGETS)/dist
+bench: browser $(PLAYWRIGHT) $(WIDGETS)/dist $(NODE_RED)
+	@scripts/install django
 	cd cmd/controlprobe && go build -o "$(CURDIR)/.tools/controlprobe" .
 	cd integrations && PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" PLAYWRIGHT_CLI_PATH="$(CURDIR)/$(PLAYWRIGHT)/playwright-core/cli.js" \
-		go test ./bench -run '^$$' -bench '$(or $(SECTIONS),.)' -benchtime 1x -timeout 30m -command "$(CURDIR)/.tools/controlprobe" $(BENCHFLAGS)
+		go test -tags apps ./bench -run '^$$' -bench '$(or $(SECTIONS),.)' -benchtime 1x -timeout 30m -command "$(CURDIR)/.tools/controlprobe" $(BENCHFLAGS)
 
 $(GOLANGCI):
 	GOBIN="$(dir $@)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))

@@ -75,6 +75,7 @@ func (p page) show(tab *bt.Page) {
 func (p page) fill(tab *bt.Page) {
 	field := fmt.Sprintf(`document.querySelector(%q)`, p.selector)
 	tab.WaitFor(field + `?.checkVisibility()`)
+	tab.WaitFor(`document.getAnimations().every(animation => animation.effect.getComputedTiming().endTime === Infinity)`)
 	tab.Eval(field + `.focus(), document.execCommand('selectAll')`)
 	tab.Eval(fmt.Sprintf(`document.execCommand('insertText', false, %q)`, typed))
 	tab.Eval(field + `.blur()`)

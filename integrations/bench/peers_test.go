@@ -9,6 +9,15 @@ import (
 // BenchmarkPeers times each call beside what an agent would use in its place. A ratio
 // is the peer's time over the call's.
 func BenchmarkPeers(b *testing.B) {
+	versusPeers(b, appOr(
+		smallPage(), mediumPage(), largePage(),
+		generated("20,000 elements, 2,000 inputs", orders(20000, 2000), 2000),
+		framesPage(),
+		generated("3,000 custom elements", components(3000, 100, "open"), 31),
+	))
+}
+
+func versusPeers(b *testing.B, pages []page) {
 	fills := newTable(b, "CheckFill and Playwright's inputValue, isVisible and isEditable",
 		"Page", "CheckFill", "In turn", "At once", "vs in turn", "vs at once")
 	targets := newTable(b, "CheckTarget, Locate and Playwright's trial click",
@@ -17,12 +26,7 @@ func BenchmarkPeers(b *testing.B) {
 		"Page", "ProbeControls", "ariaSnapshot", "getFullAXTree", "vs ariaSnapshot", "vs getFullAXTree", "Text bytes", "ariaSnapshot's")
 
 	peer := startNodePeer(b)
-	eachPage(b, appOr(
-		smallPage(), mediumPage(), largePage(),
-		generated("20,000 elements, 2,000 inputs", orders(20000, 2000), 2000),
-		framesPage(),
-		generated("3,000 custom elements", components(3000, 100, "open"), 31),
-	), func(b *testing.B, p page) {
+	eachPage(b, pages, func(b *testing.B, p page) {
 		client := p.open(b)
 		peer.do(b, "open", p.url, p.selector, typed)
 

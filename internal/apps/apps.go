@@ -20,7 +20,7 @@ import (
 
 // Django starts Django's admin with a new database, and returns its base URL,
 // which has no final slash. The user is admin, with the password admin-password.
-// The long form is at /admin/shop/order/add/.
+// The long form is at /admin/shop/order/add/, and /signed-in/ leads there without a login.
 func Django(t testing.TB) string {
 	t.Helper()
 	// Debian's packages are for Debian's Python, which need not be the one on PATH.
@@ -29,7 +29,7 @@ func Django(t testing.TB) string {
 }
 
 // NodeRED starts Node-RED with one flow, and returns its editor's URL, which has
-// no final slash. The welcome tour shows until someone has closed it.
+// no final slash. The welcome tour shows until someone has closed it, unless NO_TOUR is set.
 func NodeRED(t testing.TB) string {
 	t.Helper()
 	data := t.TempDir()

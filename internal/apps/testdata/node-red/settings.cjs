@@ -10,5 +10,5 @@ module.exports = {
   // Nothing may be asked of another host.
   telemetry: { enabled: false, updateNotification: false },
   externalModules: { autoInstall: false, palette: { allowInstall: false }, modules: { allowInstall: false } },
-  editorTheme: { tours: true, palette: { catalogues: [] } },
+  editorTheme: { tours: !process.env.NO_TOUR, palette: { catalogues: [] } },
 };
