@@ -151,5 +151,5 @@ func (l *look) observe(f *plan.Frame, job page.Job, own func(*page.Document) ([]
 }
 
 func optionsIn(f *plan.Frame, job page.Job) page.Options {
-	return page.Options{Scrolls: f.Scrolls(), Skipped: f.IsUnlaid(), EveryPoint: job == page.Examining && f.Above != nil}
+	return page.Options{Scrolls: f.Scrolls(), Skipped: f.IsUnlaid(), Leads: job == page.Examining, EveryPoint: job == page.Examining && f.Above != nil}
 }

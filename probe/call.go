@@ -140,7 +140,7 @@ func (c *call) askCaller() {
 func queryFor(target Target, forClick bool, jobs ...page.Job) scan.Query {
 	q := scan.Query{Finders: target.finders(), Jobs: jobs, Hasty: true, Hopeful: true}
 	if target.way != byPoint && target.more == nil && slices.Contains(jobs, page.Examining) {
-		q.Examine = &page.Options{Scrolls: true, ForClick: forClick}
+		q.Examine = &page.Options{Scrolls: true, Leads: true, ForClick: forClick}
 	}
 	for _, f := range q.Finders {
 		q.Everywhere, q.FollowFocus = q.Everywhere || f.Searches(), q.FollowFocus || f.Focus

@@ -16,6 +16,8 @@ type Options struct {
 	EveryPoint bool `json:"everyPoint"`
 	// Skipped is true if a document above has not laid the frame out. Measuring would.
 	Skipped bool `json:"skipped"`
+	// Leads asks for the cover, the opener and the reasons to wait, besides the findings.
+	Leads bool `json:"leads"`
 	// ForClick is true if a target need not take text.
 	ForClick bool `json:"forClick"`
 }

@@ -1,8 +1,11 @@
 package page
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/controlprobe/controlprobe/internal/script"
 	"github.com/controlprobe/controlprobe/internal/seen"
@@ -38,9 +41,10 @@ type Questions struct {
 	Wanted Question
 	// Fields and Frames count those alone.
 	Fields, Frames Question
-	// Matches is at least the sum of each finder's matches, in shadow roots or not, and Leads
-	// adds Frames to that. Script repeats neither. They are nil if the browser cannot be asked.
-	Matches, Leads Question
+	// Matches is at least the sum of each finder's matches, in shadow roots or not. The other
+	// two add a question to that, in fewer searches. Script repeats none of the three, and
+	// they are nil if the browser cannot be asked.
+	Matches, MatchesOrAny, MatchesOrFrames Question
 }
 
 // The browser also looks for a search as plain text, so each has a name that no page holds.
@@ -85,32 +89,62 @@ func QuestionsFor(version int, finders []seen.Finder) Questions {
 	wanted := fields + "," + frames
 	for _, f := range finders {
 		if f.CSS != "" {
-			wanted += "," + f.CSS
+			wanted += "," + inASCII(f.CSS)
 		}
 	}
 	q := Questions{Any: shadowChildren, Wanted: inShadow(wanted), Fields: inShadow(fields), Frames: inShadow(frames)}
 	if !q.Wanted.fits() {
 		q.Wanted = shadowChildren
 	}
-	if matches, leads := matchesOf(finders); leads.fits() {
-		q.Matches, q.Leads = matches, leads
+	if matches := matchesOf(finders); matches != nil && matches.or(q.Frames).fits() {
+		q.Matches, q.MatchesOrAny, q.MatchesOrFrames = matches, matches.or(q.Any), matches.or(q.Frames)
 	}
 	return q
 }
 
-func matchesOf(finders []seen.Finder) (matches, leads Question) {
-	matches, hidden := Question{}, inShadow(frames)[0]
+func matchesOf(finders []seen.Finder) Question {
+	q := Question{}
 	for _, f := range finders {
 		switch {
 		case f.CSS != "":
-			matches = append(matches, Search{Text: oneOf + f.CSS})
-			leads = append(leads, Search{Text: hidden.Text + ")," + oneOf + f.CSS}) // one request for both
+			q = append(q, Search{oneOf + inASCII(f.CSS), BySelector})
+		case f.XPath != inASCII(f.XPath): // it has no escapes
+			return nil
 		case f.XPath != "":
-			path := Search{Text: "(" + f.XPath + ")"} // the brackets keep it from being CSS as well
-			matches, leads = append(matches, path), append(leads, path, hidden)
+			q = append(q, Search{Text: "(" + f.XPath + ")"}) // the brackets keep it from being CSS as well
 		}
 	}
-	return matches, leads
+	return q
+}
+
+// or adds a question of one selector. If it can, it joins that to q's first search.
+func (q Question) or(other Question) Question {
+	if len(q) == 0 || q[0].Way != BySelector {
+		return slices.Concat(q, other)
+	}
+	closed := strings.TrimSuffix(other[0].Text, ")") + ")"
+	return slices.Concat(Question{{closed + "," + q[0].Text, BySelector}}, q[1:])
+}
+
+// An escaped ASCII character is matched too, so that its backslash is not taken for the next one's.
+var notASCII = regexp.MustCompile(`\\[[:ascii:]]|\\?[[:^ascii:]]`)
+
+// inASCII escapes the other characters of a selector. With one of those, the browser's
+// search for plain text takes 50 times as long on a page that has them too.
+func inASCII(css string) string {
+	return notASCII.ReplaceAllStringFunc(css, func(match string) string {
+		if r, _ := utf8.DecodeLastRuneInString(match); r >= utf8.RuneSelf {
+			return fmt.Sprintf(`\%x `, r)
+		}
+		return match
+	})
+}
+
+// Padded returns the search as the browser should get it. Its search for plain text passes
+// over whatever is shorter, which on most pages is nearly all.
+func (s Search) Padded() string {
+	const length = 1500
+	return strings.Replace(s.Text, "(", "("+strings.Repeat(" ", max(0, length-script.WireSize(s.Text))), 1)
 }
 
 // fits reports whether each search can be sent in one request.

@@ -32,15 +32,15 @@ func (c *counter) abandon() {
 
 // count answers questions, all in one round trip.
 func (c *counter) count(ctx context.Context, questions ...page.Question) ([]int, error) {
-	var texts []string
+	var searches []page.Search
 	for _, search := range slices.Concat(questions...) {
-		if !slices.Contains(texts, search.Text) {
-			texts = append(texts, search.Text)
+		if !slices.Contains(searches, search) {
+			searches = append(searches, search)
 		}
 	}
-	found := make([]int, len(texts))
-	if err := wire.Each(ctx, len(texts), func(ctx context.Context, i int) (err error) {
-		found[i], err = c.search(ctx, texts[i])
+	found := make([]int, len(searches))
+	if err := wire.Each(ctx, len(searches), func(ctx context.Context, i int) (err error) {
+		found[i], err = c.search(ctx, searches[i].Padded())
 		return err
 	}); err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func (c *counter) count(ctx context.Context, questions ...page.Question) ([]int,
 	counts := make([]int, len(questions))
 	for i, question := range questions {
 		for _, search := range question {
-			counts[i] += found[slices.Index(texts, search.Text)]
+			counts[i] += found[slices.Index(searches, search)]
 		}
 	}
 	return counts, nil

@@ -21,7 +21,7 @@ type glance struct {
 }
 
 func (r *reading) mayGlance() bool {
-	return r.Hopeful && r.Hasty && r.Everywhere && len(r.questions().Leads) > 0
+	return r.Hopeful && r.Hasty && r.Everywhere && len(r.questions().Matches) > 0
 }
 
 // glanceAtKnown starts on the frames that earlier calls attached to, before the top document has named them.
@@ -45,7 +45,10 @@ func (r *reading) glanceAt(id seen.FrameID, client *cdp.Client) *glance {
 			c := counter{Lease: r.lease(client)}
 			c.borrow(r.ctx)
 			var counts []int
-			err := watch(r.ctx, client, func(ctx context.Context) (err error) { counts, err = c.count(ctx, r.questions().Leads); return err })
+			err := watch(r.ctx, client, func(ctx context.Context) (err error) {
+				counts, err = c.count(ctx, r.questions().MatchesOrFrames)
+				return err
+			})
 			if g.hasMatch = err != nil || counts[0] > 0; err == nil {
 				c.done(r.outer)
 			} else {

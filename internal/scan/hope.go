@@ -40,11 +40,13 @@ func (h *hunt) hope(countAny func() (int, error)) bool {
 		}
 		remember(h.frames, inRoots)
 	}
-	if !top.isRootless || top.isResumed {
+	switch isCounted := top.isRootless && !top.isResumed; {
+	case len(others) > 0 && top.isRootless:
+		matches = h.questions.MatchesOrAny
+	case len(others) > 0:
+		roots, matches = h.questions.Any, h.questions.Matches
+	case !isCounted:
 		roots = h.questions.Any
-	}
-	if len(others) > 0 {
-		matches = h.questions.Matches
 	}
 
 	for _, f := range others {

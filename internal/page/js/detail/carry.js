@@ -70,10 +70,10 @@ export function carry(state, ref, sights, options) {
   if (!owner) return null;
   const chain = chainOf(owner);
   const shared = sharedFindings(state, chain);
-  if (options.skipped || shared.not_rendered >= 0) return sights.map(() => observation(state, chain, shared, { sight: NOWHERE, depths: {} }));
+  if (options.skipped || shared.not_rendered >= 0) return sights.map(() => observation(state, chain, shared, { sight: NOWHERE, depths: {} }, options));
   const depths = { ...shared, ...drawnFindings(chain) };
   const skipped = skippedAt(chain);
-  if (skipped >= 0) return sights.map(() => ({ skipped: true, ...observation(state, chain, depths, skippedFindings(chain, skipped, options, shared)) }));
+  if (skipped >= 0) return sights.map(() => ({ skipped: true, ...observation(state, chain, depths, skippedFindings(chain, skipped, options, shared), options) }));
 
   const { matrix, exact } = frameMapping(chain);
   const outside = (/** @type {number[] | null} */ box) => box && mapBox(matrix, box);
@@ -83,6 +83,6 @@ export function carry(state, ref, sights, options) {
     const sight = isShut ? { shown: null, reach: [0, 0, 0, 0] } : { shown: outside(shown), reach: outside(reach), points: mapped };
     const click = clickFindings(chain, sight, options, shared);
     const isCutOff = mapped.length > 0 && !mapped.some((point) => click.sight.shown && contains(click.sight.shown, point));
-    return { isCutOff, ...observation(state, chain, depths, click) };
+    return { isCutOff, ...observation(state, chain, depths, click, options) };
   });
 }

@@ -24,6 +24,7 @@ import { hitTest } from './hits.js';
  * @typedef {object} Options
  * @property {boolean} scrolls False if the frame's element forbids scrolling.
  * @property {boolean} skipped A document above has not laid the frame out. Measuring would.
+ * @property {boolean} leads Whether to add what leadsOf says.
  * @property {boolean} everyPoint Whether a document above may need to choose among the points.
  *
  * @typedef {{sight: Sight, depths: Depths, cover?: Element}} Click

@@ -23,10 +23,11 @@ export const NOWHERE = { shown: null, reach: null };
  * @param {Element[]} chain
  * @param {Depths} depths
  * @param {import('./findings.js').Click} click
+ * @param {Options} options
  */
-export function observation(state, chain, depths, click) {
+export function observation(state, chain, depths, click, options) {
   const findings = Object.fromEntries(Object.entries({ ...depths, ...click.depths }).filter(([, depth]) => depth >= 0));
-  return { findings, sight: click.sight, ...leadsOf(state, chain, findings, click.cover) };
+  return { findings, sight: click.sight, ...(options.leads ? leadsOf(state, chain, findings, click.cover) : {}) };
 }
 
 /**
@@ -65,12 +66,12 @@ export function observe(state, element, options) {
   const sensitive = isSensitive(element);
   // A wrapper with display:contents has no box to be right or wrong.
   if (options.skipped || shared.not_rendered >= 0 || (own.not_editable >= 0 && getComputedStyle(element).display === 'contents')) {
-    return { sensitive, ...observation(state, chain, { ...own, ...shared }, { sight: NOWHERE, depths: {} }) };
+    return { sensitive, ...observation(state, chain, { ...own, ...shared }, { sight: NOWHERE, depths: {} }, options) };
   }
   const skipped = skippedAt(chain);
   if (skipped >= 0) {
     const depths = { ...own, ...shared, ...drawnFindings(chain), zero_size: !mustNotMeasure(state, chain) && isEmpty(clickBox(element)) ? 0 : -1 };
-    return { sensitive, ...observation(state, chain, depths, skippedFindings(chain, skipped, options, shared)) };
+    return { sensitive, ...observation(state, chain, depths, skippedFindings(chain, skipped, options, shared), options) };
   }
 
   // A click for a key catcher goes to its editor.
@@ -85,5 +86,5 @@ export function observe(state, element, options) {
     own.custom_editor = 0;
     for (const depths of [drawn, click.depths]) for (const kind in depths) if (depths[kind] > 0) depths[kind] += offset;
   }
-  return { sensitive, ...observation(state, chain, { ...own, ...shared, ...drawn }, click) };
+  return { sensitive, ...observation(state, chain, { ...own, ...shared, ...drawn }, click, options) };
 }
