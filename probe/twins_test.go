@@ -68,6 +68,19 @@ func TestATwinBelowAFrameInAShadowRootIsCounted(t *testing.T) {
 	}
 }
 
+func TestTheBrowserCountsWhatAnySelectorMatches(t *testing.T) {
+	t.Parallel()
+	const named = `<input class="1姓 é😀" name="a\姓 (b)">`
+	p := bt.Open(t, named+bt.Frame("a", named, "")+bt.Frame("b", named, ""))
+	for _, target := range []probe.Target{
+		probe.Selector(`.é😀`), probe.Selector(`.\é\😀`), probe.Selector(`.\31姓`), probe.Selector(`[name="a\\姓 (b)"]`), probe.Selector(`[name$="(b)`),
+		probe.Selector(`p, input /* open`), probe.Selector(`input:not(` + strings.Repeat("x", 3000) + `)`),
+		probe.XPath(`//input[contains(@name, "(b)")]/@name`), probe.XPath(`//*[contains(@class, "姓")]`), probe.XPath(`html/body/input`),
+	} {
+		equal(t, fmt.Sprintf("%#v", target), check(t, p, target).Matches, 3)
+	}
+}
+
 func TestATwinThatComesBetweenCallsIsNoticed(t *testing.T) {
 	t.Parallel()
 	const attach = `document.body.appendChild(document.createElement('div')).attachShadow({mode: '%s'}).innerHTML = '` + twin + `'`

@@ -67,7 +67,7 @@ export function replacementOf(walk, source) {
   const earlier = before && neighbourOf(before, 'previousElementSibling');
   // A widget that follows another hidden control is that one's.
   for (const widget of [neighbourOf(source, 'nextElementSibling'), earlier && isPutAway(earlier) ? null : before]) {
-    const inside = widget ? [...walk.fields, ...walk.owners].filter(insideTest(widget)).filter((field) => isRendered(field) && !matches(field, '[aria-hidden=true i]')) : [];
+    const inside = widget ? [...walk.fieldsIn(widget), ...walk.owners.filter(insideTest(widget))].filter((field) => isRendered(field) && !matches(field, '[aria-hidden=true i]')) : [];
     const fitting = inside.filter((field) => widget && replaces(field, source, widget));
     if (fitting.length > 0) return fitting;
   }

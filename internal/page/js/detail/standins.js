@@ -32,10 +32,11 @@ export function standInsOf(walk, element) {
   const replacement = isPutAway(element) ? widgets.replacementOf(walk, element) : [];
   if (replacement.length > 0) return replacement.flatMap((field) => standInsOf(walk, field));
   if (takesText(element) || element instanceof HTMLSelectElement || walk.owners.includes(element)) return [element];
-  const isField = walk.fields.includes(element);
+  const own = walk.fieldsIn(element);
+  const isField = own.includes(element);
   const control = !isField && labelledBy(element);
-  if (control && control !== element) return standInsOf(walk, control).filter((field) => walk.fields.includes(field) || walk.owners.includes(field));
-  const inside = [...walk.fields, ...walk.owners].filter(insideTest(element)).filter((field) => field !== element);
+  if (control && control !== element) return standInsOf(walk, control).filter((field) => walk.fieldsIn(field).includes(field) || walk.owners.includes(field));
+  const inside = [...own, ...walk.owners.filter(insideTest(element))].filter((field) => field !== element);
   // A combobox around a field, or with one in its list, stands for that field.
   const fields = [...inside, ...searchFieldsOf(walk, element)].flatMap((field) => (takesText(field) || !matches(field, COMBOBOX) ? [field] : standInsOf(walk, field)));
   if (isField) {

@@ -1,6 +1,6 @@
 // The first call in each document: a walk, and a summary of it in numbers.
 
-import { activeElement, attribute, chainOf, closedRoots, get, isInDocument, isPlain, isRendered, isShown, queryAll, rootOf } from '../dom.js';
+import { activeElement, attribute, chainOf, closedRoots, get, hasMatch, isInDocument, isPlain, isRendered, isShown, queryAll, rootOf } from '../dom.js';
 import { isSensitive } from '../fields.js';
 import { elementsOf, referTo, referToSearch } from '../state.js';
 import { inertAt, isBehindModal } from '../states.js';
@@ -159,7 +159,7 @@ export function scanWith(state, asked, named, nodes, more) {
   const summary = {
     root: rootNumbers.get(root),
     loading: get(document, 'readyState') === 'loading',
-    hasContent: framed.length > 0 || walk.matches.some((list) => list.length > 0) || walk.fields.length > 0,
+    hasContent: framed.length > 0 || walk.matches.some((list) => list.length > 0) || hasMatch(document, 'textarea,select,input:not([type]),input[type=text i]') || walk.fields.length > 0,
     found: found.map((ref) => foundAt(state, ref)),
     places: framed.map((order) => placeOf(state, walk.owners[order], order)),
     hiddenFrames: walk.owners.filter((owner) => owner instanceof HTMLEmbedElement && !isDescribableEmbed(owner)).length,

@@ -1,6 +1,6 @@
 // One walk over a document, which finds its fields, its frames and the target.
 
-import { activeElement, attribute, closedRoots, closedSlots, get, hasMatch, isInDocument, query, queryAll } from '../dom.js';
+import { activeElement, attribute, closedRoots, closedSlots, get, hasMatch, insideTest, isInDocument, query, queryAll } from '../dom.js';
 import { FIELD_ROLES, isField, tokensOf } from '../fields.js';
 
 /**
@@ -9,6 +9,7 @@ import { FIELD_ROLES, isField, tokensOf } from '../fields.js';
  * @typedef {object} Walk What the walk found, in tree order.
  * @property {(Document | ShadowRoot)[]} roots
  * @property {Element[]} fields
+ * @property {(outer: Element) => Element[]} fieldsIn Those in or at an element.
  * @property {Element[]} unsure Elements that only the browser can call fields.
  * @property {Element[]} owners Elements that can hold a frame.
  * @property {Element[]} adopters Elements with aria-owns.
@@ -111,7 +112,7 @@ export function nodesAt(expression) {
 function traverse(state) {
   const { finders } = state.query;
   /** @type {Walk} */
-  const walk = { roots: [], fields: [], unsure: [], owners: [], adopters: [], matches: finders.map(() => []), elements: 0 };
+  const walk = { roots: [], fields: [], fieldsIn: (outer) => walk.fields.filter(insideTest(outer)), unsure: [], owners: [], adopters: [], matches: finders.map(() => []), elements: 0 };
   const body = get(document, 'body');
   const walker = Document.prototype.createTreeWalker.call(document, document, NodeFilter.SHOW_ELEMENT);
 
@@ -166,6 +167,11 @@ function skim(state) {
     matches: state.query.finders.map(({ css }) => (css ? [...query(document, css)] : [])),
     get fields() {
       return (fields ??= traverse(state).fields);
+    },
+    fieldsIn(outer) {
+      const FEW = 1000;
+      const inside = query(outer, '*');
+      return inside.length < FEW ? [outer, ...inside].filter(isField) : this.fields.filter(insideTest(outer));
     },
     unsure: [],
     adopters: [],
