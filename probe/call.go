@@ -15,7 +15,6 @@ import (
 	"github.com/controlprobe/controlprobe/internal/page"
 	"github.com/controlprobe/controlprobe/internal/scan"
 	"github.com/controlprobe/controlprobe/internal/seen"
-	"github.com/controlprobe/controlprobe/internal/wire"
 	"github.com/controlprobe/controlprobe/probe/internal/plan"
 )
 
@@ -149,14 +148,4 @@ func queryFor(target Target, forClick bool, jobs ...page.Job) scan.Query {
 		}
 	}
 	return q
-}
-
-// configure applies a call's options.
-func configure(ctx context.Context, options []Option) (settings, error) {
-	s := settings{timeout: wire.DefaultTimeout}
-	err := wire.Configure(ctx, &s, options, &s.timeout)
-	if err = errors.Join(s.err, err); err != nil {
-		return s, fmt.Errorf("probe: %w", err)
-	}
-	return s, nil
 }

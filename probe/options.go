@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/controlprobe/controlprobe/internal/wire"
+
 	"github.com/controlprobe/controlprobe/epoch"
 	"github.com/controlprobe/controlprobe/internal/seen"
 )
@@ -89,4 +91,29 @@ func WithSettle(d time.Duration) Option {
 			s.err = errors.Join(s.err, fmt.Errorf("the time to settle must be from 0 to %v, not %v", MaxSettle, d))
 		}
 	}
+}
+
+// configure applies a call's options.
+func configure(ctx context.Context, options []Option) (settings, error) {
+	s := settings{timeout: wire.DefaultTimeout}
+	err := wire.Configure(ctx, &s, options, &s.timeout)
+	if err = errors.Join(s.err, err); err != nil {
+		return s, fmt.Errorf("probe: %w", err)
+	}
+	return s, nil
+}
+
+// TargetIn returns the target that options name with [WithTarget], if any. It lets a
+// function that takes the options of [ProbeControls] make the quicker calls too.
+func TargetIn(options ...Option) (Target, bool) {
+	var s settings
+	for _, option := range options {
+		if option != nil {
+			option(&s)
+		}
+	}
+	if s.target == nil {
+		return Target{}, false
+	}
+	return *s.target, true
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/controlprobe/controlprobe/epoch"
 	"github.com/controlprobe/controlprobe/probe"
 	"github.com/controlprobe/controlprobe/redact"
 )
@@ -58,22 +57,4 @@ func hasRendered(report probe.ControlProbe) bool {
 		return isPresent(report) && t.Next != redact.NextWait && (t.Next != redact.NextLook || !t.Blocked())
 	}
 	return isPresent(report) && !slices.ContainsFunc(report.Frames, func(f probe.Frame) bool { return f.Loading })
-}
-
-// lookUntil looks, through navigations, until a result is final or wait has passed. It
-// returns the last result.
-func lookUntil[R any](ctx context.Context, wait time.Duration, isFinal func(R) bool, look func() (R, error)) (R, error) {
-	const interval = 100 * time.Millisecond
-	for deadline := time.Now().Add(wait); ; {
-		result, err := look()
-		mayChange := err == nil && !isFinal(result) || errors.Is(err, epoch.ErrChanged)
-		if !mayChange || time.Now().After(deadline) {
-			return result, err
-		}
-		select {
-		case <-ctx.Done():
-			return result, ctx.Err()
-		case <-time.After(interval):
-		}
-	}
 }

@@ -1,5 +1,5 @@
-// Package chromium finds and launches a browser for the examples, the tests
-// and the benchmark. The library itself never starts one.
+// Package chromium finds and launches a browser for the command, the examples
+// and the tests. The library itself never starts one.
 package chromium
 
 import (

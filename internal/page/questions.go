@@ -1,37 +1,10 @@
 package page
 
 import (
-	"fmt"
-	"regexp"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/controlprobe/controlprobe/internal/script"
 	"github.com/controlprobe/controlprobe/internal/seen"
 )
-
-// Search is a query that DOM.performSearch answers with only a number, for all of a
-// renderer's frames. It enters closed shadow roots, so a number higher than script's own
-// shows that script has missed one.
-type Search struct {
-	Text string `json:"text"`
-	// Way says how script gets its own number: see countIn in js/scan/scan.js.
-	Way Way `json:"way"`
-}
-
-// Way is how script repeats a search.
-type Way string
-
-// The ways.
-const (
-	ByText     Way = "text"
-	BySelector Way = "selector"
-	ByChildren Way = "children" // of each shadow root
-)
-
-// Question is some searches, and its answer is their sum.
-type Question []Search
 
 // Questions are what a scan may ask the browser to count.
 type Questions struct {
@@ -115,39 +88,4 @@ func matchesOf(finders []seen.Finder) Question {
 		}
 	}
 	return q
-}
-
-// or adds a question of one selector. If it can, it joins that to q's first search.
-func (q Question) or(other Question) Question {
-	if len(q) == 0 || q[0].Way != BySelector {
-		return slices.Concat(q, other)
-	}
-	closed := strings.TrimSuffix(other[0].Text, ")") + ")"
-	return slices.Concat(Question{{closed + "," + q[0].Text, BySelector}}, q[1:])
-}
-
-// An escaped ASCII character is matched too, so that its backslash is not taken for the next one's.
-var notASCII = regexp.MustCompile(`\\[[:ascii:]]|\\?[[:^ascii:]]`)
-
-// inASCII escapes the other characters of a selector. With one of those, the browser's
-// search for plain text takes 50 times as long on a page that has them too.
-func inASCII(css string) string {
-	return notASCII.ReplaceAllStringFunc(css, func(match string) string {
-		if r, _ := utf8.DecodeLastRuneInString(match); r >= utf8.RuneSelf {
-			return fmt.Sprintf(`\%x `, r)
-		}
-		return match
-	})
-}
-
-// Padded returns the search as the browser should get it. Its search for plain text passes
-// over whatever is shorter, which on most pages is nearly all.
-func (s Search) Padded() string {
-	const length = 1500
-	return strings.Replace(s.Text, "(", "("+strings.Repeat(" ", max(0, length-script.WireSize(s.Text))), 1)
-}
-
-// fits reports whether each search can be sent in one request.
-func (q Question) fits() bool {
-	return !slices.ContainsFunc(q, func(s Search) bool { return script.WireSize(s.Text) > script.PieceSize })
 }

@@ -29,33 +29,6 @@ type Query struct {
 	Examine *Options `json:"examine,omitempty"`
 }
 
-// Job is some work that will follow a scan.
-type Job string
-
-// The jobs. Each is named for a function whose module imports all that the job needs.
-const (
-	Examining  Job = "examine"
-	Describing Job = "describe"
-	Comparing  Job = "compareFill"
-	Carrying   Job = "carry"
-	Locating   Job = "mark"
-	AskingTree Job = "readRoles"
-	Outlining  Job = "outline"
-)
-
-// Prepare installs the code for jobs, which saves them a round trip each.
-func (d *Document) Prepare(ctx context.Context, jobs ...Job) error {
-	names := make([]string, len(jobs))
-	for i, job := range jobs {
-		names[i] = string(job)
-	}
-	return d.world.Install(ctx, names...)
-}
-
-// DeferNothing has each job's code sent whole. Otherwise the parts for rarer pages, such
-// as those with a cover, cost two round trips when they are first needed.
-func (d *Document) DeferNothing() { d.world.DeferNothing() }
-
 // Job returns the job that is the scan itself.
 func (q Query) Job() Job {
 	switch {
@@ -159,30 +132,4 @@ func (d *Document) adopt(ctx context.Context, nodes []runtime.RemoteObjectID) er
 		}
 		return d.world.Call(ctx, nil, "adopt", args...)
 	})
-}
-
-// Relatives lists the fields that have to do with a reference.
-func (d *Document) Relatives(ctx context.Context, ref seen.Ref) ([]seen.Entry, error) {
-	return call[[]seen.Entry](ctx, d, "relatives", ref)
-}
-
-// Found says what a reference holds now.
-func (d *Document) Found(ctx context.Context, ref seen.Ref) (seen.Found, error) {
-	return call[seen.Found](ctx, d, "foundAt", ref)
-}
-
-// Nth narrows a reference to one of its elements.
-func (d *Document) Nth(ctx context.Context, ref seen.Ref, index int) (seen.Found, error) {
-	return call[seen.Found](ctx, d, "nth", ref, index)
-}
-
-// Inside is what a scope holds.
-type Inside struct {
-	Found  seen.Found
-	Frames []seen.Ref
-}
-
-// Within narrows a reference to what is inside a scope. It returns nil if the scope has gone.
-func (d *Document) Within(ctx context.Context, ref, scope seen.Ref) (*Inside, error) {
-	return call[*Inside](ctx, d, "within", ref, scope)
 }

@@ -3,90 +3,32 @@ package scan
 import (
 	"context"
 	"slices"
-	"sync"
 
-	protocol "github.com/mafredri/cdp/protocol/page"
 	"github.com/mafredri/cdp/protocol/runtime"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/controlprobe/controlprobe/internal/page"
 	"github.com/controlprobe/controlprobe/internal/seen"
-	"github.com/controlprobe/controlprobe/redact"
 )
 
 // frame is a Scan in the making. One goroutine at a time works on it.
 type frame struct {
 	seen.Scan
-	document    *page.Document
-	world       runtime.ExecutionContextID
-	nodes       map[int]runtime.RemoteObjectID // for each finder that names a node here
-	catch       page.Catch                     // the latest
-	isResumed   bool                           // its document is the one that was read last time
-	isRootless  bool                           // its renderer is taken to have no shadow root
-	tally       tally                          // the latest
-	isHunted    bool                           // its walks tally Wanted too
-	hasEnclosed bool                           // some of its hosts could not be asked in the open
+	document   *page.Document
+	world      runtime.ExecutionContextID
+	nodes      map[int]runtime.RemoteObjectID // for each finder that names a node here
+	isResumed  bool                           // its document is the one that was read last time
+	isRootless bool                           // its renderer is taken to have no shadow root
+
+	// The rest is for the hunt.
+	tally       tally      // the latest
+	catch       page.Catch // the latest
+	isHunted    bool       // its walks tally Wanted too
+	hasEnclosed bool       // some of its hosts could not be asked in the open
 }
 
 // isWalked reports whether the frame's document has been walked, and is still good.
 func (f *frame) isWalked() bool { return f.Failure == "" && f.Root != 0 }
-
-// framesOf lists a renderer's frames, parents first.
-func framesOf(tree protocol.FrameTree, parent, process seen.FrameID) []*frame {
-	listed := tree.Frame
-	f := &frame{Scan: seen.Scan{ID: seen.FrameID(listed.ID), Parent: parent, Process: process, Address: listed.URL, Identity: seen.Identity{Loader: string(listed.LoaderID)}}}
-	switch {
-	case listed.UnreachableURL != nil:
-		f.Address, f.Failure = *listed.UnreachableURL, redact.ReasonLoadFailed
-	case listed.URL == "", listed.URL == ":": // the second is how Chromium 150 and older say it
-		f.Address, f.Initial = "", true
-	}
-	all := []*frame{f}
-	for _, child := range tree.ChildFrames {
-		all = append(all, framesOf(child, f.ID, process)...)
-	}
-	return all
-}
-
-// readRenderer reads the frames of a renderer that has answered, and hands them in.
-func (r *reading) readRenderer(ctx context.Context, from renderer, parent seen.FrameID) {
-	frames := framesOf(from.tree, parent, seen.FrameID(from.tree.Frame.ID))
-	listed := make([]seen.Scan, len(frames))
-	for i, f := range frames {
-		listed[i] = f.Scan
-	}
-	r.claim(listed)
-	defer r.handIn(from.Client, frames...)
-
-	h := &hunt{reading: r, from: from, frames: frames, questions: r.questions()}
-	count := sync.OnceValues(func() (int, error) { return h.countAny(ctx) })
-	read := func(f *frame) error { return r.readFrame(ctx, from, f, count) }
-	unread := frames
-	if parent == "" && r.mayHope(frames) {
-		if !isResident(frames[0]) {
-			go count() //nolint:errcheck // readFrame calls it again
-		}
-		r.each(frames[:1], read)
-		if h.hope(count) {
-			return
-		}
-		unread = frames[1:]
-	}
-
-	go count() //nolint:errcheck // it is called again below
-	r.each(unread, read)
-	inRoots, err := count()
-	if err != nil {
-		r.each(frames, func(*frame) error { return err })
-	}
-	h.run(ctx, inRoots)
-	from.done(r.outer)
-	remember(frames, inRoots)
-}
-
-func (r *reading) questions() page.Questions {
-	return page.QuestionsFor(int(r.pool.Version.Load()), r.Finders)
-}
 
 // queryFor returns what to ask of a frame.
 func (r *reading) queryFor(f *frame) page.Query {
@@ -101,8 +43,8 @@ func (r *reading) queryFor(f *frame) page.Query {
 	return q
 }
 
-// readFrame holds and walks a frame. count gives its renderer's answer to Any.
-func (r *reading) readFrame(ctx context.Context, from renderer, f *frame, count func() (int, error)) error {
+// readFrame holds and walks a frame. inRoots gives its renderer's answer to Any.
+func (r *reading) readFrame(ctx context.Context, from renderer, f *frame, inRoots func() (int, error)) error {
 	if err := r.hold(ctx, from, f); err != nil || f.Initial && f.document.Blank {
 		return err
 	}
@@ -113,8 +55,8 @@ func (r *reading) readFrame(ctx context.Context, from renderer, f *frame, count 
 		}
 	}
 	if !f.isResumed {
-		inRoots, err := count()
-		f.isRootless = err == nil && inRoots == 0
+		n, err := inRoots() // it comes before the code has all gone
+		f.isRootless = err == nil && n == 0
 	}
 	return r.walk(ctx, f, nil)
 }

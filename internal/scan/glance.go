@@ -10,14 +10,14 @@ import (
 	"github.com/controlprobe/controlprobe/internal/seen"
 )
 
-// A hopeful, hasty scan glances at a cross-site renderer before it reads it: the browser counts
-// the matches there, and the frames that no other document can name, which needs no script. One that has none is passed over, unless it is
-// wanted for another reason or no frame has a match.
+// A hopeful, hasty scan glances at a cross-site renderer before it reads it. The browser
+// counts the matches there, and the frames that no other document can name, which needs no
+// script. A renderer with none is passed over, unless it is wanted for another reason.
 
 // glance is a count under way.
 type glance struct {
 	done     chan struct{} // closed once the rest is set
-	hasMatch bool          // or may have
+	isBarren bool
 }
 
 func (r *reading) mayGlance() bool {
@@ -26,8 +26,8 @@ func (r *reading) mayGlance() bool {
 
 // glanceAtKnown starts on the frames that earlier calls attached to, before the top document has named them.
 func (r *reading) glanceAtKnown() {
-	if r.mayGlance() {
-		for id, client := range r.pool.Clients() {
+	for id, client := range r.pool.Clients() {
+		if r.mayGlance() {
 			r.glanceAt(seen.FrameID(id), client)
 		}
 	}
@@ -42,21 +42,26 @@ func (r *reading) glanceAt(id seen.FrameID, client *cdp.Client) *glance {
 		r.glances[id] = g
 		r.glancing.Go(func() {
 			defer close(g.done)
-			c := counter{Lease: r.lease(client)}
-			c.borrow(r.ctx)
-			var counts []int
-			err := watch(r.ctx, client, func(ctx context.Context) (err error) {
-				counts, err = c.count(ctx, r.questions().MatchesOrFrames)
-				return err
-			})
-			if g.hasMatch = err != nil || counts[0] > 0; err == nil {
-				c.done(r.outer)
-			} else {
-				c.abandon()
-			}
+			g.isBarren = r.isBarren(client)
 		})
 	}
 	return r.glances[id]
+}
+
+// isBarren reports whether a renderer is sure to have no match, and to hide no frame.
+func (r *reading) isBarren(client *cdp.Client) bool {
+	c := counter{Lease: r.lease(client)}
+	c.borrow(r.ctx)
+	var counts []int
+	if watch(r.ctx, client, func(ctx context.Context) (err error) {
+		counts, err = c.count(ctx, r.questions().MatchesOrFrames)
+		return err
+	}) != nil {
+		c.abandon()
+		return false
+	}
+	c.done(r.outer)
+	return counts[0] == 0
 }
 
 // passOver reports whether a renderer need not be read. It stops waiting when ctx ends.
@@ -72,7 +77,7 @@ func (r *reading) passOver(ctx context.Context, id seen.FrameID, client *cdp.Cli
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if g.hasMatch || r.wanted[id] {
+	if !g.isBarren || r.wanted[id] {
 		return false
 	}
 	r.claimed[id], r.passed[id] = false, true

@@ -2,14 +2,13 @@ package scan
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/controlprobe/controlprobe/internal/page"
 	"github.com/controlprobe/controlprobe/redact"
 )
 
-// A hopeful scan reads only the top document of the top renderer, and returns. While the
+// Of the top renderer, a hopeful scan reads only the top document, and returns. While the
 // later stages work, the browser's counts confirm that the rest of the renderer has no
 // match and no unknown shadow root.
 
@@ -18,51 +17,63 @@ func (r *reading) mayHope(frames []*frame) bool {
 	if len(frames) == 1 {
 		return r.Hopeful
 	}
-	// On a new document the others would wait for several round trips.
+	// If the others prove to be needed, on a new document they have waited several round trips.
 	return r.Hopeful && r.Hasty && r.questions().Matches != nil && (isResident(frames[0]) || !r.isDistant())
 }
 
 // hope ends a renderer's scan after its top frame, if that is likely to prove enough.
-func (h *hunt) hope(countAny func() (int, error)) bool {
+func (h *hunt) hope() bool {
 	top, others := h.frames[0], h.frames[1:]
-	isWanted := func(f *frame) bool { return h.isWanted(f.ID) }
-	if !top.isWalked() || top.Inventory.NeedsTree || len(others) > 0 && (len(top.Found) == 0 || top.Found[0].Count == 0 || slices.ContainsFunc(others, isWanted)) {
+	if !top.isWalked() || top.Inventory.NeedsTree || !h.expectsNoOtherRoot() {
 		return false
 	}
-	var roots, matches page.Question
-	if last, _ := residents.Get(top.ID); top.isResumed && !last.hasEveryRoot {
+	if hasMatch := len(top.Found) > 0 && top.Found[0].Count > 0; len(others) > 0 && (!hasMatch || h.wantsAny(others)) {
 		return false
 	}
-	if !top.isResumed {
-		inRoots, err := countAny()
-		if err != nil || inRoots > top.tally.any {
-			return false
-		}
-		remember(h.frames, inRoots)
-	}
-	switch isCounted := top.isRootless && !top.isResumed; {
-	case len(others) > 0 && top.isRootless:
-		matches = h.questions.MatchesOrAny
-	case len(others) > 0:
-		roots, matches = h.questions.Any, h.questions.Matches
-	case !isCounted:
-		roots = h.questions.Any
-	}
-
 	for _, f := range others {
 		if f.Failure == "" {
 			f.Failure, f.Skipped = redact.ReasonTimeout, true
 		}
 	}
-	agree := sync.OnceValue(func() bool { return h.agreesWithTop(roots, matches) })
+	agree := sync.OnceValue(h.agreesWithTop)
 	go agree()
 	// Another renderer may yet find a match below one of the others.
-	h.result.IsConfirmed = func() bool { return agree() && !slices.ContainsFunc(others, isWanted) }
+	h.result.IsConfirmed = func() bool { return agree() && !h.wantsAny(others) }
 	return true
 }
 
+// expectsNoOtherRoot reports whether the top frame's walk saw all that the browser last counted
+// in shadow roots. For a document that was read before, that count is an earlier call's.
+func (h *hunt) expectsNoOtherRoot() bool {
+	top := h.frames[0]
+	if !top.isResumed {
+		inRoots, err := h.inRoots()
+		if err != nil {
+			return false
+		}
+		remember(h.frames, inRoots)
+	}
+	last, _ := residents.Get(top.ID)
+	return last.hasEveryRoot
+}
+
+// openQuestions returns what the browser has yet to count. Either may be nil.
+func (h *hunt) openQuestions() (roots, matches page.Question) {
+	switch top, all := h.frames[0], h.questions(); {
+	case len(h.frames) > 1 && top.isRootless:
+		return nil, all.MatchesOrAny
+	case len(h.frames) > 1:
+		return all.Any, all.Matches
+	case top.isRootless && !top.isResumed: // this call has counted
+		return nil, nil
+	default:
+		return all.Any, nil
+	}
+}
+
 // agreesWithTop reports whether the browser counts no more than script saw in the top frame.
-func (h *hunt) agreesWithTop(roots, matches page.Question) bool {
+func (h *hunt) agreesWithTop() bool {
+	roots, matches := h.openQuestions()
 	ctx, cancel := context.WithDeadline(h.outer, h.deadline)
 	defer cancel()
 	counts, err := h.from.count(ctx, roots, matches)

@@ -22,9 +22,10 @@ const maxRounds = 10
 // tallies both before and after the browser counts, and the lower tally stands.
 type hunt struct {
 	*reading
-	from      renderer
-	frames    []*frame
-	questions page.Questions
+	from   renderer
+	frames []*frame
+	// inRoots waits for the browser's first answer to Any.
+	inRoots func() (int, error)
 }
 
 // run takes the browser's count from the time of the first walk. It leaves the frames
@@ -46,7 +47,7 @@ func (h *hunt) run(ctx context.Context, inRoots int) {
 		var err error
 		_ = wire.All(ctx,
 			func(context.Context) error { h.askTree(ctx); return nil },
-			func(context.Context) error { excess, err = h.excess(ctx, []int{known}, h.questions.Any); return nil })
+			func(context.Context) error { excess, err = h.excess(ctx, []int{known}, h.questions().Any); return nil })
 		if err != nil {
 			h.each(h.frames, func(*frame) error { return err })
 			return
@@ -102,7 +103,7 @@ func (h *hunt) pursue(ctx context.Context, missing tally) {
 		}
 		// New roots were in no tally before the count. With none known then, no others were growing.
 		if missing = counted.minus(after); progress && missing.wanted <= 0 && before.wanted > 0 {
-			if excess, err := h.excess(ctx, []int{after.any, after.wanted}, h.questions.Any, h.questions.Wanted); err == nil {
+			if excess, err := h.excess(ctx, []int{after.any, after.wanted}, h.questions().Any, h.questions().Wanted); err == nil {
 				missing = tallyOf(excess)
 			}
 		}
@@ -123,7 +124,7 @@ func (h *hunt) ask(ctx context.Context, f *frame, narrow, guess bool) (err error
 		}
 		return err
 	}
-	if narrow && last.Left > 0 && h.questions.Wanted[0].Way != page.ByText {
+	if narrow && last.Left > 0 && h.questions().Wanted[0].Way != page.ByText {
 		if err := h.narrow(ctx, f); err != nil {
 			return err
 		}
@@ -139,7 +140,7 @@ func (h *hunt) narrow(ctx context.Context, f *frame) error {
 	const maxSplits = 5
 	var counts []int
 	for range maxSplits {
-		parts, err := f.document.SplitHosts(ctx, h.questions.Wanted[0], counts)
+		parts, err := f.document.SplitHosts(ctx, h.questions().Wanted[0], counts)
 		if err != nil || len(parts) == 0 {
 			return err
 		}
@@ -165,7 +166,7 @@ func (h *hunt) isCertain() bool {
 
 // recordMissing gives what could not be reached to the frame that is likeliest to have it.
 func (h *hunt) recordMissing(ctx context.Context, wanted int) {
-	missing, err := h.excess(ctx, nil, h.questions.Fields, h.questions.Frames)
+	missing, err := h.excess(ctx, nil, h.questions().Fields, h.questions().Frames)
 	if err != nil {
 		missing = []int{wanted, 0} // out of time to tell them apart
 	}

@@ -16,9 +16,6 @@ import (
 	"github.com/controlprobe/controlprobe/redact"
 )
 
-// maxSessions bounds the cross-site frames that one scan reads. Later ones are too large.
-const maxSessions = 128
-
 // reading is one scan under way. It starts a goroutine for each renderer as its
 // frames come to light, and collects what they hand in.
 type reading struct {
@@ -34,31 +31,30 @@ type reading struct {
 	matched chan struct{} // closed once a finder has matched
 	match   func()
 
-	mu       sync.Mutex
-	top      seen.FrameID
-	parents  map[seen.FrameID]seen.FrameID // every frame that has come to light
-	claimed  map[seen.FrameID]bool         // those that a goroutine is reading
-	wanted   map[seen.FrameID]bool         // those that may not be passed over
-	passed   map[seen.FrameID]bool
-	glances  map[seen.FrameID]*glance
-	sessions int
-	scans    map[seen.FrameID]seen.Scan
-	result   Result
+	// questions must not be called before the browser has been asked for its version.
+	questions func() page.Questions
+
+	mu sync.Mutex
+	roster
+	top     seen.FrameID
+	glances map[seen.FrameID]*glance
+	scans   map[seen.FrameID]seen.Scan
+	result  Result
 }
 
 func (t *Tab) read(outer context.Context, deadline time.Time, q Query) (Result, error) {
 	ctx, abort := context.WithCancelCause(outer)
 	r := &reading{Tab: t, Query: q, outer: outer, ctx: ctx, abort: abort, start: time.Now(), deadline: deadline, matched: make(chan struct{}),
-		parents: map[seen.FrameID]seen.FrameID{}, claimed: map[seen.FrameID]bool{}, scans: map[seen.FrameID]seen.Scan{},
-		wanted: map[seen.FrameID]bool{}, passed: map[seen.FrameID]bool{}, glances: map[seen.FrameID]*glance{},
+		roster: newRoster(), glances: map[seen.FrameID]*glance{}, scans: map[seen.FrameID]seen.Scan{},
 		result: Result{Documents: map[seen.FrameID]*page.Document{}, Clients: map[seen.FrameID]*cdp.Client{}, IsConfirmed: func() bool { return true }}}
 	r.match = sync.OnceFunc(func() { close(r.matched) })
+	r.questions = sync.OnceValue(func() page.Questions { return page.QuestionsFor(int(t.pool.Version.Load()), q.Finders) })
 	r.Needed = slices.Clone(q.Needed)
 	r.glanceAtKnown()
 	r.readTop()
 	r.wg.Wait()
 	r.readPassed()
-	abort(nil)
+	abort(nil) // ends the glances that nothing waited for
 	r.glancing.Wait()
 	if err := context.Cause(ctx); endsCall(err) {
 		r.result.IsConfirmed()
@@ -88,83 +84,6 @@ func (r *reading) reasonOf(err error) redact.Reason {
 		r.abort(err)
 	}
 	return wire.ReasonOf(err)
-}
-
-// claim notes frames that are in a renderer that is being read.
-func (r *reading) claim(frames []seen.Scan) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, f := range frames {
-		r.parents[f.ID], r.claimed[f.ID] = f.Parent, true
-	}
-}
-
-// meet takes frames that a document has named, and starts to read each that is wanted
-// and in no renderer that is being read. It may prove to be in its parent's.
-func (r *reading) meet(links []page.Link, needed ...seen.FrameID) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, link := range links {
-		if _, known := r.parents[link.ID]; !known {
-			r.parents[link.ID] = link.Parent
-		}
-		if r.Everywhere {
-			r.launch(link.ID)
-		}
-	}
-	r.Needed = append(r.Needed, needed...)
-	r.launchWanted(r.Needed)
-}
-
-// want has frames, and those above them, read even if they have no match.
-func (r *reading) want(ids ...seen.FrameID) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.launchWanted(ids)
-}
-
-func (r *reading) isWanted(id seen.FrameID) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.wanted[id]
-}
-
-func (r *reading) launchWanted(ids []seen.FrameID) {
-	for _, id := range ids {
-		for ; r.parents[id] != ""; id = r.parents[id] {
-			r.wanted[id] = true
-			r.launch(id)
-		}
-	}
-}
-
-func (r *reading) launch(id seen.FrameID) {
-	if r.claimed[id] || r.passed[id] && !r.wanted[id] {
-		return
-	}
-	r.claimed[id] = true
-	root := seen.Scan{ID: id, Parent: r.parents[id], Process: id}
-	if !r.passed[id] {
-		r.sessions++
-	}
-	if r.sessions > maxSessions && !r.passed[id] {
-		root.Failure = redact.ReasonTooLarge
-		r.scans[id] = root
-		return
-	}
-	r.wg.Go(func() { r.readRemote(root) })
-}
-
-// isNeeded reports whether a frame is, or is above, one that the query needs.
-func (r *reading) isNeeded(frame seen.FrameID) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.ContainsFunc(r.Needed, func(id seen.FrameID) bool {
-		for id != "" && id != frame {
-			id = r.parents[id]
-		}
-		return id == frame
-	})
 }
 
 // handIn takes a renderer's finished frames.

@@ -28,7 +28,7 @@ const (
 
 var errSkipped = errors.New("the call did not wait for the frame")
 
-// renderer is one process's share of the tab, once it has answered.
+// renderer is a process that has some of the tab's frames, once it has answered.
 type renderer struct {
 	counter
 	tree protocol.FrameTree
@@ -76,7 +76,7 @@ func (r *reading) readTop() {
 	id := string(top.tree.Frame.ID)
 	r.pool.Top.Store(&id)
 	r.setTop(seen.FrameID(id))
-	r.readRenderer(ctx, top, "")
+	r.readShare(ctx, top, "")
 }
 
 func (r *reading) isDistant() bool { return time.Duration(r.trip.Load()) > distantTrip }
@@ -110,7 +110,7 @@ func (r *reading) readRemote(root seen.Scan) {
 		remote.resumed = resumed
 	}
 	if answered(nil); err == nil {
-		r.readRenderer(ctx, remote, root.Parent)
+		r.readShare(ctx, remote, root.Parent)
 		return
 	}
 	root.Failure, root.Skipped = r.reasonOf(err), errors.Is(context.Cause(silent), errSkipped)

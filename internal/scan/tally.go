@@ -23,7 +23,7 @@ func tallyOf(answers []int) tally {
 
 // countAny is the browser's count beside the first walk.
 func (h *hunt) countAny(ctx context.Context) (int, error) {
-	counts, err := h.from.count(ctx, h.questions.Any)
+	counts, err := h.from.count(ctx, h.questions().Any)
 	if err != nil {
 		return 0, err
 	}
@@ -31,7 +31,7 @@ func (h *hunt) countAny(ctx context.Context) (int, error) {
 }
 
 func (h *hunt) countBoth(ctx context.Context) (tally, error) {
-	counts, err := h.from.count(ctx, h.questions.Any, h.questions.Wanted)
+	counts, err := h.from.count(ctx, h.questions().Any, h.questions().Wanted)
 	if err != nil {
 		return tally{}, err
 	}
@@ -40,7 +40,7 @@ func (h *hunt) countBoth(ctx context.Context) (tally, error) {
 
 // retally has a frame's script answer both questions.
 func (h *hunt) retally(ctx context.Context, f *frame) error {
-	answers, err := f.document.Tally(ctx, h.questions.Any, h.questions.Wanted)
+	answers, err := f.document.Tally(ctx, h.questions().Any, h.questions().Wanted)
 	if err == nil {
 		f.tally = tallyOf(answers)
 	}

@@ -8,7 +8,7 @@
 
 import { chainOf, get, isPlain, parentOf, query } from '../dom.js';
 import { referTo } from '../state.js';
-import { countIn } from './scan.js';
+import { countIn } from './tally.js';
 import { mayHost } from './walk.js';
 
 /**

@@ -87,9 +87,9 @@ export function isKnownField(state, element) {
 
 /**
  * The focused element, unless the focus is nowhere or inside a frame.
- * @param {State} state
+ * @param {Walk} walk
  */
-export function focusedIn({ walk }) {
+export function focusedIn(walk) {
   const active = activeElement();
   if (!active || walk.owners.includes(active)) return null;
   return active === get(document, 'body') && !isField(active) ? null : active;
@@ -187,7 +187,7 @@ export function walkDocument(state) {
   const walk = (state.walk = state.query.skim ? skim(state) : traverse(state));
   for (const [i, { css, xpath, focus }] of state.query.finders.entries()) {
     if (css) continue;
-    const nodes = xpath ? nodesAt(xpath) : [focus ? focusedIn(state) : state.nodes[i]];
+    const nodes = xpath ? nodesAt(xpath) : [focus ? focusedIn(walk) : state.nodes[i]];
     walk.matches[i] = [...new Set(nodes.flatMap((node) => elementOf(node) ?? []))].filter(isInDocument);
   }
   return walk;

@@ -132,7 +132,7 @@ function holds(state, field, { text, secret }) {
  */
 export function compareFill(state, ref, hasFocus, want) {
   const field = elementsOf(state, ref).at(0);
-  const active = hasFocus ? focusedIn(state) : null;
+  const active = hasFocus ? focusedIn(state.walk) : null;
   const focused = active && (isKnownField(state, active) || takesText(active)) ? active : null;
   const isFocused = Boolean(field && focused && (field === focused || (!isTextControl(field) && takesText(field) && chainOf(field).includes(focused))));
   const other = isFocused ? null : focused;
