@@ -40,6 +40,7 @@ func scatter(r *rand.Rand, site string, depth int) string {
 
 // A probe reads every frame, so it shows whether the other calls left out one that matters.
 func TestSkippingFramesNeverChangesAnAnswer(t *testing.T) {
+	t.Parallel()
 	tab := bt.Blank(t)
 	for name, seed := range bt.Seeds(10, 300) {
 		t.Run(name, func(t *testing.T) {

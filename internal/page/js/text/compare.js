@@ -2,7 +2,7 @@
 
 import { chainOf, get, hasMatch, matches, query, rootOf } from '../dom.js';
 import { editorOf, isThin } from '../detail/editor.js';
-import { FILLERS, hasEditContext, isDateInput, isSensitive, isTextControl, takesText } from '../fields.js';
+import { BUTTON, FILLERS, hasEditContext, isDateInput, isSensitive, isTextControl, takesText } from '../fields.js';
 import { focusedIn, isKnownField } from '../scan/walk.js';
 import { elementsOf, referTo } from '../state.js';
 import * as choices from './choice.js';
@@ -26,6 +26,8 @@ import * as buttons from './submit.js';
  * @property {boolean} [lengthDiffers]
  * @property {{paragraphsWanted: number, paragraphsFound: number, caret: string}} [structure]
  */
+
+const DISABLED_BUTTON = `:is(:disabled,[aria-disabled*=true i]):is(${BUTTON})`;
 
 const EQUAL = { relation: 'equal', same: true };
 const UNREADABLE = { relation: 'unreadable' };
@@ -148,7 +150,7 @@ export function compareFill(state, ref, hasFocus, want) {
   if (comparison.structure && !isFocused) comparison.structure.caret = 'none';
   const mayJudge = !comparison.sensitive || want.secret?.judge;
   const isCatcher = editorOf(field) !== undefined;
-  const isAnyDisabled = state.walk.roots.some((root) => hasMatch(root, ':disabled,[aria-disabled]'));
+  const isAnyButtonDisabled = state.walk.roots.some((root) => hasMatch(root, DISABLED_BUTTON));
   return {
     ...elsewhere,
     inOpen: chainOf(field).every((element) => Reflect.get(rootOf(element), 'mode') !== 'closed'),
@@ -156,7 +158,7 @@ export function compareFill(state, ref, hasFocus, want) {
       ...comparison,
       validity: mayJudge ? validityOf(field).filter((flag) => !(comparison.beside && flag === 'value_missing')) : [],
       choicePending: isChoicePending(field),
-      submitDisabled: isAnyDisabled && buttons.isSubmitDisabled(state, field),
+      submitDisabled: isAnyButtonDisabled && buttons.isSubmitDisabled(state, field),
       maxLength: isTextControl(field) && !isCatcher && !matches(field, '[type=number i]') && !isDateInput(field) ? field.maxLength : -1,
       isPassword: matches(field, '[type=password i]'),
       isDate: isDateInput(field),
