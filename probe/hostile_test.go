@@ -9,6 +9,7 @@ import (
 	bt "github.com/controlprobe/controlprobe/internal/browsertest"
 	"github.com/controlprobe/controlprobe/probe"
 	"github.com/controlprobe/controlprobe/probe/probetest"
+	"github.com/controlprobe/controlprobe/redact"
 )
 
 func TestPatchedPrototypesChangeNothingAndSeeNothing(t *testing.T) {
@@ -94,6 +95,9 @@ func TestPastALimitOnlyThatFrameIsTooLarge(t *testing.T) {
 	for name, html := range map[string]string{"elements": strings.Repeat("<br>", 300001), "fields": inputs(20001)} {
 		p := bt.Open(t, field+bt.Frame("a", "<div hidden>"+html, ""))
 		equal(t, name, states(look(t, p)), "available too_large")
+		if name == "elements" {
+			equal(t, "a target there", check(t, p, probe.Selector("br")).Status, redact.StatusUndetermined)
+		}
 	}
 }
 

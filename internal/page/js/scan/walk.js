@@ -159,6 +159,8 @@ function traverse(state) {
 function skim(state) {
   /** @type {Element[] | undefined} */
   let fields;
+  const elements = query(document, '*').length;
+  if (elements > MAX_ELEMENTS) throw 'too_large';
   // A search for one tag is many times quicker than one for a list.
   const tags = OWNER_TAGS.filter((tag) => hasMatch(document, tag));
   return {
@@ -175,7 +177,7 @@ function skim(state) {
     },
     unsure: [],
     adopters: [],
-    elements: 0,
+    elements,
   };
 }
 
