@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -123,8 +124,13 @@ func TestAFrameThatScriptHasBuiltIsRead(t *testing.T) {
 
 func TestAFirstProbeOverASlowLinkFinishesInTime(t *testing.T) {
 	near := bt.Open(t, inputs(1)+shadow("closed", bt.Frame("c", shadow("closed", "<input type=checkbox>", ""), ""), "")+bt.Frame("b", bt.Frame("d", field, ""), ""))
-	report := bt.Must(probe.ProbeControls(t.Context(), near.Distant(130*time.Millisecond).Client, theTarget))
-	equal(t, "report", fmt.Sprint(states(report), " ", report.Target.Next), "available empty empty available none")
+	p := near.Distant(130 * time.Millisecond)
+	traffic := p.Tap.Record(func() {
+		report := bt.Must(probe.ProbeControls(t.Context(), p.Client, theTarget))
+		equal(t, "report", fmt.Sprint(states(report), " ", report.Target.Next), "available empty empty available none")
+	})
+	// The inner root has nothing wanted, and its frame is reached too late to spare time for it.
+	equal(t, "rounds of hunting", len(regexp.MustCompile(`plainHosts\\*"`).FindAll(traffic.Sent.Bytes(), -1)), 1)
 }
 
 // claims makes a browser give another name.

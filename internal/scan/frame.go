@@ -43,8 +43,8 @@ func (r *reading) queryFor(f *frame) page.Query {
 	return q
 }
 
-// readFrame holds and walks a frame. inRoots gives its renderer's answer to Any.
-func (r *reading) readFrame(ctx context.Context, from renderer, f *frame, inRoots func() (int, error)) error {
+// readFrame holds and walks a frame. firstCount is its renderer's.
+func (r *reading) readFrame(ctx context.Context, from renderer, f *frame, firstCount func() (tally, error)) error {
 	if err := r.hold(ctx, from, f); err != nil || f.Initial && f.document.Blank {
 		return err
 	}
@@ -55,8 +55,8 @@ func (r *reading) readFrame(ctx context.Context, from renderer, f *frame, inRoot
 		}
 	}
 	if !f.isResumed {
-		n, err := inRoots() // it comes before the code has all gone
-		f.isRootless = err == nil && n == 0
+		counted, err := firstCount() // it comes before the code has all gone
+		f.isRootless = err == nil && counted.any == 0
 	}
 	return r.walk(ctx, f, nil)
 }

@@ -47,11 +47,11 @@ func (h *hunt) hope() bool {
 func (h *hunt) expectsNoOtherRoot() bool {
 	top := h.frames[0]
 	if !top.isResumed {
-		inRoots, err := h.inRoots()
+		counted, err := h.firstCount()
 		if err != nil {
 			return false
 		}
-		remember(h.frames, inRoots)
+		remember(h.frames, counted.any)
 	}
 	last, _ := residents.Get(top.ID)
 	return last.hasEveryRoot

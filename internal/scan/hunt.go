@@ -24,23 +24,23 @@ type hunt struct {
 	*reading
 	from   renderer
 	frames []*frame
-	// inRoots waits for the browser's first answer to Any.
-	inRoots func() (int, error)
+	// firstCount waits for countFirst, which runs once.
+	firstCount func() (tally, error)
 }
 
 // run takes the browser's count from the time of the first walk. It leaves the frames
 // with every root that can be reached entered, and their counts settled.
-func (h *hunt) run(ctx context.Context, inRoots int) {
-	if inRoots > 0 {
+func (h *hunt) run(ctx context.Context, counted tally) {
+	if counted.any > 0 {
 		h.each(h.frames, func(f *frame) error { return h.walkWhole(ctx, f) })
 	}
 	h.frames = slices.DeleteFunc(slices.Clone(h.frames), func(f *frame) bool { return !f.isWalked() })
-	if inRoots == 0 || len(h.frames) == 0 {
+	if counted.any == 0 || len(h.frames) == 0 {
 		h.askTree(ctx)
 		return
 	}
 	known := h.tallied().any
-	missing := inRoots - known
+	missing := counted.any - known
 	if missing <= 0 {
 		// All seems to be known, so the tree is asked while that is checked.
 		var excess []int
@@ -61,8 +61,11 @@ func (h *hunt) run(ctx context.Context, inRoots int) {
 			}
 			return h.retally(ctx, f)
 		})
-		// Any missing element is taken for a wanted one, until the next count.
-		h.pursue(ctx, tally{missing, missing})
+		wanted := missing // until a count says otherwise
+		if counted.wanted != unasked && counted.any > known {
+			wanted = counted.wanted - h.tallied().wanted
+		}
+		h.pursue(ctx, tally{missing, wanted})
 		h.askTree(ctx)
 	}
 }

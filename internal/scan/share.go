@@ -34,9 +34,9 @@ func (r *reading) readShare(ctx context.Context, from renderer, parent seen.Fram
 	defer r.handIn(from.Client, frames...)
 
 	h := &hunt{reading: r, from: from, frames: frames}
-	h.inRoots = sync.OnceValues(func() (int, error) { return h.countAny(ctx) })
-	startCount := func() { go h.inRoots() } //nolint:errcheck // whoever needs the count calls it again
-	read := func(f *frame) error { return r.readFrame(ctx, from, f, h.inRoots) }
+	h.firstCount = sync.OnceValues(func() (tally, error) { return h.countFirst(ctx) })
+	startCount := func() { go h.firstCount() } //nolint:errcheck // whoever needs the count calls it again
+	read := func(f *frame) error { return r.readFrame(ctx, from, f, h.firstCount) }
 	unread := frames
 	if parent == "" && r.mayHope(frames) {
 		if !isResident(frames[0]) {
@@ -50,11 +50,11 @@ func (r *reading) readShare(ctx context.Context, from renderer, parent seen.Fram
 
 	startCount()
 	r.each(unread, read)
-	inRoots, err := h.inRoots()
+	counted, err := h.firstCount()
 	if err != nil {
 		r.each(frames, func(*frame) error { return err })
 	}
-	h.run(ctx, inRoots)
+	h.run(ctx, counted)
 	from.done(r.outer)
-	remember(frames, inRoots)
+	remember(frames, counted.any)
 }

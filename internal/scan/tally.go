@@ -21,13 +21,20 @@ func tallyOf(answers []int) tally {
 	return tally{answers[0], answers[1]}
 }
 
-// countAny is the browser's count beside the first walk.
-func (h *hunt) countAny(ctx context.Context) (int, error) {
+// unasked stands for the answer to a question that was not put.
+const unasked = -1
+
+// countFirst is the browser's count beside the first walk. Few pages have a closed root, so
+// Wanted is asked only of a distant browser, where a round of the hunt takes long.
+func (h *hunt) countFirst(ctx context.Context) (tally, error) {
+	if h.isDistant() {
+		return h.countBoth(ctx)
+	}
 	counts, err := h.from.count(ctx, h.questions().Any)
 	if err != nil {
-		return 0, err
+		return tally{}, err
 	}
-	return counts[0], nil
+	return tally{counts[0], unasked}, nil
 }
 
 func (h *hunt) countBoth(ctx context.Context) (tally, error) {
