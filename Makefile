@@ -10,7 +10,7 @@ MCP_CLIENT := cmd/controlprobe/testdata/client/node_modules
 GOTEST := GORACE=atexit_sleep_ms=0 go test -race -count=1 -p 1
 
 # The -run pattern of the tests that run on every browser build.
-BROWSER_TESTS := Cases|OwnedUpTo|CrossTheWire|TypedCrosses|NoDocument|HalfParsed|ScriptHasBuilt|ComeInDocumentOrder
+BROWSER_TESTS := Cases|OwnedUpTo|CrossTheWire|TypedCrosses|NoDocument|HalfParsed|ScriptHasBuilt|ComeInDocumentOrder|Twin|AnySelector|Skipping
 
 .PHONY: demo test browser browsers debian-browsers lint adapters integrations widgets apps consumer soak bench
 
