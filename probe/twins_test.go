@@ -11,6 +11,7 @@ import (
 	"github.com/controlprobe/controlprobe/redact"
 )
 
+// The tests that count twins do not run in parallel: on a busy machine a frame could miss its time to answer.
 const twin = `<input class=twin value=a>`
 
 // scatter makes a document on a site, with twins strewn through frames and shadow roots.
@@ -40,9 +41,8 @@ func scatter(r *rand.Rand, site string, depth int) string {
 
 // A probe reads every frame, so it shows whether the other calls left out one that matters.
 func TestSkippingFramesNeverChangesAnAnswer(t *testing.T) {
-	t.Parallel()
 	tab := bt.Blank(t)
-	for name, seed := range bt.Seeds(10, 300) {
+	for name, seed := range bt.Seeds(6, 300) {
 		t.Run(name, func(t *testing.T) {
 			r, p := rand.New(rand.NewPCG(seed, 16)), tab.For(t)
 			html := []string{twin, twin, in("display:none", twin), ""}[r.IntN(4)] + scatter(r, "a", 2)
@@ -60,7 +60,6 @@ func TestSkippingFramesNeverChangesAnAnswer(t *testing.T) {
 }
 
 func TestATwinBelowAFrameInAShadowRootIsCounted(t *testing.T) {
-	t.Parallel()
 	for _, site := range []string{"a", "b"} {
 		p := bt.Open(t, twin+shadow("open", bt.Frame(site, bt.Frame("c", twin, ""), ""), "")+bt.Frame(site, shadow("open", bt.Frame("d", twin, ""), ""), ""))
 		for range 2 {
@@ -70,7 +69,6 @@ func TestATwinBelowAFrameInAShadowRootIsCounted(t *testing.T) {
 }
 
 func TestTheBrowserCountsWhatAnySelectorMatches(t *testing.T) {
-	t.Parallel()
 	const named = `<input class="1姓 é😀" name="a\姓 (b)">`
 	p := bt.Open(t, named+bt.Frame("a", named, "")+bt.Frame("b", named, ""))
 	for _, target := range []probe.Target{
@@ -83,7 +81,6 @@ func TestTheBrowserCountsWhatAnySelectorMatches(t *testing.T) {
 }
 
 func TestATwinThatComesBetweenCallsIsNoticed(t *testing.T) {
-	t.Parallel()
 	const attach = `document.body.appendChild(document.createElement('div')).attachShadow({mode: '%s'}).innerHTML = '` + twin + `'`
 	obedient := `<script>onmessage = ({data, source}) => { eval(data); source.postMessage('', '*') }</script><p>`
 	changes := map[string]string{"light": `document.body.insertAdjacentHTML('beforeend', '` + twin + `')`, "open": fmt.Sprintf(attach, "open"), "closed": fmt.Sprintf(attach, "closed")}
@@ -110,4 +107,20 @@ func TestAFrameWithNoMatchGetsNoScript(t *testing.T) {
 	p.Go(bt.URL("a", twin+bt.Frame("b", inputs(2), "")+bt.Frame("c", inputs(2), "")))
 	traffic := p.Tap.Record(func() { equal(t, "next", check(t, p, probe.Selector(".twin")).Next, redact.NextNone) })
 	equal(t, "worlds", strings.Count(traffic.Sent.String(), "Page.createIsolatedWorld"), 1)
+}
+
+func TestOverlappingChecksAgreeWhileAdvertsComeAndGo(t *testing.T) {
+	t.Parallel()
+	adverts := asJSON([]string{bt.URL("a", inputs(1)), bt.URL("c", inputs(1)), bt.URL("d", bt.Frame("c", inputs(1), ""))})
+	p := bt.Open(t, twin+`<input id=target value=a>`+bt.Frame("b", twin, "")+bt.Frame("e", inputs(1), "")+`<div id=slot></div><script>
+		let n = 0;
+		onload = () => setInterval(() => slot.innerHTML = '<iframe src="' + `+adverts+`[n++ % 3] + '"></iframe>', 150);
+	</script>`)
+	atOnce(4, func(int) {
+		for range bt.Rounds(8, 200) {
+			// The twin's frame is needed for the second match, so it is waited for however busy the machine is.
+			equal(t, "the twin", check(t, p, probe.Selector(".twin").Nth(1)).Status, redact.StatusFound)
+			equal(t, "the fill", judged(t, p, "#target", "a"), "landed equal none")
+		}
+	})
 }

@@ -91,8 +91,7 @@ func (r *reading) setTop(id seen.FrameID) {
 func (r *reading) readRemote(root seen.Scan) {
 	ctx, cancel := context.WithDeadline(r.ctx, r.deadline)
 	defer cancel()
-	silent, answered := context.WithCancelCause(ctx)
-	go r.limitSilence(silent, answered, root.ID)
+	silent, answered := r.whileSilent(ctx, root.ID)
 	client, err := r.pool.Attach(silent, target.ID(root.ID))
 	if errors.Is(err, wire.ErrDetached) {
 		answered(nil)
@@ -104,6 +103,10 @@ func (r *reading) readRemote(root seen.Scan) {
 	}
 	var remote renderer
 	if err == nil {
+		if silent.Err() == nil { // it has not been silent so far, so the wait starts again
+			answered(nil)
+			silent, answered = r.whileSilent(ctx, root.ID)
+		}
 		resumed := r.resume(ctx, client, root)
 		defer func() { cancel(); resumed() }()
 		remote, err = r.greet(silent, client, root.ID)
@@ -118,6 +121,13 @@ func (r *reading) readRemote(root seen.Scan) {
 		root = r.describe(root, root.ID)
 	}
 	r.handIn(client, &frame{Scan: root})
+}
+
+// whileSilent returns a context that limitSilence ends, and a function to call once the renderer has answered.
+func (r *reading) whileSilent(ctx context.Context, root seen.FrameID) (context.Context, context.CancelCauseFunc) {
+	silent, answered := context.WithCancelCause(ctx)
+	go r.limitSilence(silent, answered, root)
+	return silent, answered
 }
 
 // limitSilence gives up on a renderer that has not answered, in time for the later
