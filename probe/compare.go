@@ -12,11 +12,12 @@ import (
 func (l *look) compare(field plan.Element, text string, secret page.Secret) (own, focus seen.Fill) {
 	focused := l.resolve(Focused())
 	focusFrame, _ := l.tree.Focused()
-	// The page is told no more of the text than it needs for the fields at hand.
+	// The page is told no more of the text than it needs for the fields at hand. Until the
+	// target's field is seen to be an ordinary one, the text may be a password.
 	var want page.Want
 	isFocusOrdinary := focused.Status() == redact.StatusFound
 	switch {
-	case !field.Sensitive && (field.Ref != 0 || isFocusOrdinary):
+	case field.Ref != 0 && !field.Sensitive:
 		want.Text = &text
 	case isFocusOrdinary:
 		want.Secret = &secret

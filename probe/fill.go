@@ -54,7 +54,7 @@ type Structure struct {
 // CheckFill says whether the app took want as the target's text. It compares inside the
 // page, and looks for signs that the app has not reacted. A label, a wrapper or a frame
 // stands for its one field, as with [Target.Field]. A sensitive field is only empty or
-// filled, and want is not sent for it.
+// filled. want is sent to the page only if the target has a field that is not sensitive.
 //
 // want and the target are trusted input. Whoever can choose them can learn a
 // field's text by guessing, so never let a model supply them freely.
@@ -108,9 +108,9 @@ func (l *look) checkFill(want string) FillCheck {
 		facts.Element, focus.Focus = plan.Element{}, redact.FocusUndetermined
 	}
 	facts.TargetNext = target.Next
-	facts.Field, facts.LandedElsewhere = own.Field, focus.LandedElsewhere
+	facts.Field, facts.LandedElsewhere = own.Field, plan.LandedElsewhere(own.Field, focus)
 
-	check := FillCheck{Version: Version, Status: target.Status, Focus: focus.Focus, LandedElsewhere: focus.LandedElsewhere, Target: &target}
+	check := FillCheck{Version: Version, Status: target.Status, Focus: focus.Focus, LandedElsewhere: facts.LandedElsewhere, Target: &target}
 	switch field := own.Field; {
 	case field != nil:
 		check.Status, check.Relation, check.LengthDiffers = redact.StatusFound, field.Relation, field.LengthDiffers

@@ -112,6 +112,33 @@ func TestCheckFillWithoutATarget(t *testing.T) {
 	equal(t, "unseen", filled(t, p, "a"), "undetermined undetermined")
 }
 
+func TestATextThatIsNotSentIsNoticedInAnotherField(t *testing.T) {
+	const want, empty, full = "pass  wörd😀", `<input id=target type=password>`, `<input id=target type=password value=a>`
+	page := bt.Blank(t)
+	for name, c := range map[string]struct {
+		html, typed string
+		isNoticed   bool
+	}{
+		"alone":                     {`<input id=o>`, want, true},
+		"after a name":              {empty + `<input id=o value=ann>`, want, true},
+		"after a name, no target":   {`<input id=o value=ann>`, want, true},
+		"inside old text":           {empty + `<input id=o value=ann onclick="setSelectionRange(1, 1)">`, want, true},
+		"in an editor":              {empty + `<p id=o contenteditable>ann</p>`, want, true},
+		"alone, the target filled":  {full + `<input id=o>`, want, true},
+		"a tail, the target filled": {full + `<input id=o value=ann>`, want, false},
+		"another text":              {empty + `<input id=o value=ann>`, "pass  wörm😀", false},
+		"cut short":                 {empty + `<input id=o maxlength=6>`, want, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := page.For(t)
+			p.Go(bt.URL("a", c.html))
+			p.ClickOn("o")
+			p.Type(c.typed)
+			equal(t, "noticed", strings.HasSuffix(filled(t, p, want), " elsewhere"), c.isNoticed)
+		})
+	}
+}
+
 func TestCheckFillTakesAMegabyteOfAnyText(t *testing.T) {
 	const unit = "한글 😀 \"q\" <b> \\ e\u0301\u2028\r\n"
 	n := probe.MaxWantBytes / len(unit)

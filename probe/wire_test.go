@@ -146,6 +146,26 @@ func TestAWantedSecretIsNeverSent(t *testing.T) {
 	}
 }
 
+func TestTheTextIsNotSentForAFieldThatWasNotSeen(t *testing.T) {
+	const password = `<input id=target type=password>`
+	page := bt.Blank(t)
+	for name, c := range map[string]struct{ html, status string }{
+		"gone":                 {"", "not_found"},
+		"in a frame not read":  {`<iframe src="` + bt.URL("b", password, "X-Frame-Options", "DENY") + `"></iframe>`, "undetermined"},
+		"one of a form's":      {`<form id=target><input><input type=password></form>`, "found"},
+		"beside what it names": {`<div><b id=target>a</b></div><input type=password><input type=password>`, "found"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := page.For(t)
+			p.Go(bt.URL("a", `<input id=other>`+c.html))
+			p.ClickOn("other")
+			checkAbsent(t, p.Tap.Record(func() {
+				equal(t, "check", strings.Fields(filled(t, p, typed))[0], c.status)
+			}), typed)
+		})
+	}
+}
+
 func TestNothingAboutASecretIsSentAfterAHealthyFill(t *testing.T) {
 	p := bt.Open(t, `<input id=target type=password><input><script>target.focus()</script>`)
 	p.Type("123")

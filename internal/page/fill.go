@@ -14,8 +14,8 @@ import (
 	"github.com/controlprobe/controlprobe/internal/wire"
 )
 
-// Want is what a document is told of the wanted text: the text, or for a sensitive
-// field a little about it, or nothing.
+// Want is what a document is told of the wanted text: the text, or a little about one
+// that may be a secret, or nothing.
 type Want struct {
 	Text   *string `json:"text,omitempty"`
 	Secret *Secret `json:"secret,omitempty"`
@@ -31,7 +31,7 @@ type Secret struct {
 	Judge bool `json:"judge"`
 }
 
-// SecretOf sums up text. holds in js/text/compare.js makes the same checksum.
+// SecretOf sums up text. fits in js/text/secret.js makes the same checksum.
 func SecretOf(text string) (s Secret) {
 	for _, r := range text {
 		for _, unit := range utf16.AppendRune(nil, r) {

@@ -4,8 +4,10 @@ import "github.com/controlprobe/controlprobe/redact"
 
 // Fill is the result of compareFill in js/text/compare.js.
 type Fill struct {
-	Focus           redact.Focus
-	LandedElsewhere bool
+	Focus redact.Focus
+	// HoldsText is true if another field has the focus, and holds the text. EndsInSecret is
+	// true if what is before that field's caret ends in something that fits a page.Secret.
+	HoldsText, EndsInSecret bool
 	// Field is nil if the document does not hold the field.
 	Field *Field
 }

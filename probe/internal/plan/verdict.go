@@ -22,6 +22,13 @@ type Fill struct {
 	Length, Letters int
 }
 
+// LandedElsewhere reports whether the text went to another field, which has the focus. own
+// may be nil. A part of a longer text can fit a secret by chance, so that does not count
+// against a target that is filled.
+func LandedElsewhere(own *seen.Field, focus seen.Fill) bool {
+	return focus.HoldsText || focus.EndsInSecret && (own == nil || own.Relation == redact.MatchEmpty)
+}
+
 // Judgement is the verdict of a fill, and what to do about it.
 type Judgement struct {
 	Verdict redact.Verdict

@@ -2,12 +2,13 @@
 
 import { chainOf, get, hasMatch, matches, query, rootOf } from '../dom.js';
 import { editorOf, isThin } from '../detail/editor.js';
-import { BUTTON, FILLERS, hasEditContext, isDateInput, isSensitive, isTextControl, takesText } from '../fields.js';
+import { BUTTON, hasEditContext, isDateInput, isSensitive, isTextControl, takesText } from '../fields.js';
 import { focusedIn, isKnownField } from '../scan/walk.js';
 import { elementsOf, referTo } from '../state.js';
 import * as choices from './choice.js';
 import * as formats from './format.js';
-import { lettersOf, read } from './read.js';
+import { asTyped, read } from './read.js';
+import { compareSecret, findSecret } from './secret.js';
 import { isChoicePending, validityOf } from './signs.js';
 import * as buttons from './submit.js';
 
@@ -16,7 +17,7 @@ import * as buttons from './submit.js';
  *
  * @typedef {object} Want See page.Want. A sensitive target's text is never sent.
  * @property {string} [text]
- * @property {{length: number, letters: number, checksum?: number, judge: boolean}} [secret]
+ * @property {import('./secret.js').Secret} [secret]
  *
  * @typedef {object} Comparison
  * @property {string} relation
@@ -50,11 +51,9 @@ function compareText(element, wanted) {
   const { text, caret, partial, masked } = read(element);
   if (masked) return { relation: 'filled', sensitive: true };
   if (partial) return UNREADABLE;
-  // Editors keep typed spaces from collapsing by making some of them no-break.
-  const plain = (/** @type {string} */ value) => (isTextControl(element) ? value : value.replace(/\u00a0/g, ' ').replace(FILLERS, ''));
-  const want = plain(wanted.replace(/\r\n?/g, '\n'));
+  const [own, want] = [asTyped(element, text), asTyped(element, wanted.replace(/\r\n?/g, '\n'))];
   const place = caret < 0 ? 'none' : caret >= text.length ? 'end' : caret === 0 ? 'start' : 'middle';
-  const relation = plain(text) === want ? EQUAL : formats.relateIn(element, plain(text), want);
+  const relation = own === want ? EQUAL : formats.relateIn(element, own, want);
   return { ...relation, structure: { paragraphsWanted: paragraphs(want), paragraphsFound: paragraphs(text), caret: place } };
 }
 
@@ -95,34 +94,15 @@ function compareField(state, field, wanted) {
 }
 
 /**
- * Says whether a sensitive field is empty or filled.
- * @param {State} state
- * @param {Element} field
- * @param {Want['secret']} secret
- * @returns {Comparison}
- */
-function compareSecret(state, field, secret) {
-  const { text } = field instanceof HTMLSelectElement ? { text: field.value } : read(field);
-  const beside = text === '' && choices.textsBeside(state.walk, field).some(({ faint }) => !faint);
-  // A mask on a card number or a code adds and drops separators.
-  const differs = matches(field, '[type=password i]') ? text.length !== secret?.length : lettersOf(text).length !== secret?.letters;
-  return { relation: text !== '' || beside ? 'filled' : 'empty', sensitive: true, beside, lengthDiffers: secret?.judge && text !== '' && takesText(field) ? differs : undefined };
-}
-
-/**
- * Whether an ordinary field holds the text that was meant for another.
+ * Says whether an ordinary field holds the text that was meant for another.
  * @param {State} state
  * @param {Element} field
  * @param {Want} want
  */
-function holds(state, field, { text, secret }) {
-  if (text !== undefined) {
-    const { relation, same } = compareField(state, field, text);
-    return text.trim() !== '' && (same || HOLDS_MORE.includes(relation));
-  }
-  // See page.Secret.
-  const own = secret?.length && takesText(field) ? read(field).text : '';
-  return own !== '' && own.length === secret?.length && own.split('').reduce((sum, unit) => (sum * 31 + unit.charCodeAt(0)) % 251, 0) === (secret.checksum ?? 0);
+function findText(state, field, { text, secret }) {
+  if (text === undefined) return findSecret(field, secret);
+  const { relation, same } = compareField(state, field, text);
+  return { holdsText: text.trim() !== '' && (same || HOLDS_MORE.includes(relation)) };
 }
 
 /**
@@ -141,7 +121,7 @@ export function compareFill(state, ref, hasFocus, want) {
   const isOtherSensitive = other !== null && (isSensitive(other) || (!isTextControl(other) && read(other).masked));
   const elsewhere = {
     focus: isFocused ? 'target' : isOtherSensitive ? 'sensitive_field' : other ? 'other_field' : 'none',
-    landedElsewhere: other !== null && !isOtherSensitive && holds(state, other, want),
+    ...(other && !isOtherSensitive && findText(state, other, want)),
   };
   if (!field) return elsewhere;
 

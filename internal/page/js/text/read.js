@@ -1,6 +1,6 @@
 // Reads a field's text, for the other files in this folder only. It never leaves the page.
 
-import { isTextControl } from '../fields.js';
+import { FILLERS, isTextControl } from '../fields.js';
 import * as editors from './lines.js';
 
 /**
@@ -27,6 +27,16 @@ function readControl(control) {
  */
 export function lettersOf(text) {
   return text.replace(/[^\p{L}\p{N}\p{M}]+/gu, '');
+}
+
+/**
+ * Undoes what an editor does to typed text: it adds fillers, and keeps spaces from
+ * collapsing by making some of them no-break.
+ * @param {Element} field
+ * @param {string} text
+ */
+export function asTyped(field, text) {
+  return isTextControl(field) ? text : text.replace(/\u00a0/g, ' ').replace(FILLERS, '');
 }
 
 /** @param {Element} field */
