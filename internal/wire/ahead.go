@@ -72,7 +72,8 @@ func watch(method func(context.Context) error, run func(func(context.Context) er
 }
 
 // writeWatcher notices rpcc's progress, which it does not report. rpcc asks for Done
-// once as it starts to write a request, and again when it has.
+// once as it starts to write a request, and again when it has. On the way to rpcc, only
+// Linger may derive a context from it.
 type writeWatcher struct {
 	context.Context
 	asked atomic.Int32

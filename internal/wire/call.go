@@ -65,6 +65,11 @@ func All(ctx context.Context, calls ...func(context.Context) error) error {
 
 // Linger returns a context that ends d after ctx does.
 func Linger(ctx context.Context, d time.Duration) (context.Context, context.CancelFunc) {
+	// A watcher must stay outermost, or it would take our own uses of Done for rpcc's.
+	if watcher, ok := ctx.(*writeWatcher); ok {
+		later, stop := Linger(watcher.Context, d)
+		return &writeWatcher{Context: later, tell: watcher.tell}, stop
+	}
 	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stop := context.AfterFunc(ctx, func() { time.AfterFunc(d, cancel) })
 	return later, func() { stop(); cancel() }
