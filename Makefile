@@ -12,13 +12,19 @@ GOTEST := GORACE=atexit_sleep_ms=0 go test -race -count=1 -p 1
 # The -run pattern of the tests that run on every browser build.
 BROWSER_TESTS := Cases|OwnedUpTo|CrossTheWire|TypedCrosses|NoDocument|HalfParsed|ScriptHasBuilt|ComeInDocumentOrder|Twin|AnySelector|Skipping
 
-.PHONY: demo test browser browsers debian-browsers lint adapters integrations widgets apps consumer soak bench
+# The slowest tests, which `make test` leaves to `make stress`.
+STRESS_TESTS := EveryStepCanFail|TroubleTouches|TwoDocuments|ManyCalls|HugePages|HundredsOfFrames|FindingsAgree|NextAgrees|CountsAgree|Skipping
+
+.PHONY: demo test stress browser browsers debian-browsers lint adapters integrations widgets apps consumer soak bench
 
 demo: browser
 	go run ./examples/recovery
 
 test: browser
-	$(GOTEST) ./...
+	$(GOTEST) -skip '$(STRESS_TESTS)' ./...
+
+stress: browser
+	$(GOTEST) -run '$(STRESS_TESTS)' ./probe
 
 # Finds Chrome or Chromium, or installs it.
 browser:

@@ -100,6 +100,7 @@ func TestClosedRootsOnAnyHostAreEnteredWithBoundedWork(t *testing.T) {
 }
 
 func TestARootThatTheDriverHasDescribed(t *testing.T) {
+	t.Parallel()
 	const host = `<x-a id=host title=` + typed + `><template shadowrootmode=closed>` + field + `</template></x-a>`
 	p := bt.Open(t, host)
 	describe := func() {
@@ -139,6 +140,7 @@ func TestAClosedRootOnAHostWithAttributesIsEnteredOrOwnedUpTo(t *testing.T) {
 }
 
 func TestARootThatTheDriverSawBeingAttached(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, `<x-a id=target title=a></x-a><p id=other></p>`)
 	bt.Must(p.Client.DOM.GetDocument(t.Context(), dom.NewGetDocumentArgs().SetDepth(-1)))
 	p.Eval(`other.append(new Comment, new Comment), target.attachShadow({mode: 'closed'}).innerHTML = '<input>'`)

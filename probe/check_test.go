@@ -156,6 +156,7 @@ func TestNextSteps(t *testing.T) {
 }
 
 func TestAReportSaysWhatCheckTargetDoes(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, `<details><summary>a</summary>`+field+`</details>`+veil)
 	want, report := check(t, p, probe.Selector("#target")), look(t, p, theTarget).Target
 	report.Frame = nil
@@ -190,6 +191,7 @@ func TestTargetsCompose(t *testing.T) {
 }
 
 func TestForClick(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, `<button id=a>a</button><button id=b disabled>a</button><input id=c type=checkbox><select id=d></select><input id=e readonly>`)
 	for id, want := range map[string]string{"#a": "none []", "#b": "earlier_step [disabled]", "#c": "none []", "#d": "none []", "#e": "none []", "#a,#c": "choose []"} {
 		got := check(t, p, probe.Selector(id), probe.ForClick())

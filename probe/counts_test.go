@@ -68,6 +68,7 @@ func TestCounts(t *testing.T) {
 }
 
 func TestDetailOfAField(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, `<main><section><form><fieldset style="display:flex;opacity:.456"><x-y hidden style="display:block">`+
 		shadow("closed", `<slot></slot>`, `<label for=target>CANARY</label><input id=target type=email placeholder=CANARY maxlength=9 style="all:unset;display:block;width:240px;height:36px">`)+
 		`<script>target.focus()</script>`)
@@ -82,6 +83,7 @@ func TestDetailOfAField(t *testing.T) {
 }
 
 func TestALateInputIsAbsentAndThenPresent(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, `<div id=host></div>`)
 	equal(t, "before", states(look(t, p)), "empty")
 	p.Eval(`document.body.append(document.createElement('input'))`)
@@ -91,6 +93,7 @@ func TestALateInputIsAbsentAndThenPresent(t *testing.T) {
 }
 
 func TestAPlainPageNeverBuildsTheTree(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, `<main role=main><form><label>a <input id=target></label><input type=password><select></select><textarea hidden></textarea>
 		<div role=dialog><input role=combobox list=l><div contenteditable role=textbox></div></div><x-undefined><input type=date></x-undefined>`)
 	equal(t, "used the tree", usesTree(p.Tap.Record(func() { look(t, p, theTarget) })), false)

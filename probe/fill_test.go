@@ -26,6 +26,7 @@ func filled(t *testing.T, p *bt.Page, want string) string {
 }
 
 func TestCheckFillAfterRealTyping(t *testing.T) {
+	t.Parallel()
 	const wide = `<style>#target{width:900px}</style>`
 	editor := func(html string) string { return `<div id=target contenteditable>` + html + `</div>` }
 	onInput := func(script string) string { return `<input id=target oninput="` + script + `">` }
@@ -80,6 +81,7 @@ func TestCheckFillAfterRealTyping(t *testing.T) {
 }
 
 func TestCheckFillShowsWhatAScriptDid(t *testing.T) {
+	t.Parallel()
 	want := map[string]string{
 		"script-rejects-keys": "found different target 1/1 end",
 		"script-steals-focus": "found different other_field 1/1 none elsewhere",
@@ -98,6 +100,7 @@ func TestCheckFillShowsWhatAScriptDid(t *testing.T) {
 }
 
 func TestCheckFillReadsMarkupAsItIsRendered(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, `<div id=target contenteditable>
 		<h1> A <b>b</b> <i> c</i> </h1><ul><li>d<br>e<br></li><li><p>f&nbsp;g&#xfeff;</p></li></ul><p hidden>x</p>h<pre>i  j
 k
@@ -106,6 +109,7 @@ k
 }
 
 func TestCheckFillWithoutATarget(t *testing.T) {
+	t.Parallel()
 	equal(t, "absent", filled(t, bt.Open(t, `<input id=o value=a><script>o.focus()</script>`), "a"), "not_found other_field elsewhere")
 	p := bt.Open(t, `<iframe id=f src="`+bt.URL("b", "", "X-Frame-Options", "DENY")+`"></iframe>`)
 	p.Eval(`f.focus()`)
@@ -113,6 +117,7 @@ func TestCheckFillWithoutATarget(t *testing.T) {
 }
 
 func TestATextThatIsNotSentIsNoticedInAnotherField(t *testing.T) {
+	t.Parallel()
 	const want, empty, full = "pass  wörd😀", `<input id=target type=password>`, `<input id=target type=password value=a>`
 	page := bt.Blank(t)
 	for name, c := range map[string]struct {

@@ -48,11 +48,13 @@ func TestFramesComeInDocumentOrder(t *testing.T) {
 }
 
 func TestClosedRootsInSeveralFramesOfOneProcess(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, shadow("open", inputs(1), "")+bt.Frame("a", shadow("closed", inputs(2), ""), "")+bt.Frame("a", shadow("closed", inputs(3)+"<slot></slot>", "<p>text</p>"), ""))
 	equal(t, "frames", outline(lookAndCompare(t, p)), "-1 a 1, 0 a 2, 0 a 3")
 }
 
 func TestFramesWithNoDocumentAreNotEmpty(t *testing.T) {
+	t.Parallel()
 	pending, asked := bt.Hanging("b")
 	parsing := bt.Handle("a", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -73,6 +75,7 @@ func TestFramesWithNoDocumentAreNotEmpty(t *testing.T) {
 }
 
 func TestTheFrameCapKeepsTheFramesThatMatter(t *testing.T) {
+	t.Parallel()
 	var adverts string
 	for i := range 40 {
 		adverts += bt.Frame([]string{"a", "a", "a", "ads"}[i%4], "", fmt.Sprintf("width=%d height=100", 100+i))

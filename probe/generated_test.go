@@ -131,6 +131,7 @@ func compose(seed uint64, text func() string) composition {
 // The oracle is a person's way: scroll, click, type, and see whether the text
 // landed. It tries several scroll positions, as a person would.
 func TestFindingsAgreeWithRealTyping(t *testing.T) {
+	t.Parallel()
 	page := bt.Blank(t)
 	outcomes := map[bool]int{}
 	for name, seed := range bt.Seeds(36, 1000) {

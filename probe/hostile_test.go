@@ -13,6 +13,7 @@ import (
 )
 
 func TestPatchedPrototypesChangeNothingAndSeeNothing(t *testing.T) {
+	t.Parallel()
 	const html = `<label>CANARY <input id=target value=a disabled></label>`
 	want := asJSON(look(t, bt.Open(t, html), theTarget))
 	p := bt.Open(t, html)
@@ -31,6 +32,7 @@ func TestPatchedPrototypesChangeNothingAndSeeNothing(t *testing.T) {
 }
 
 func TestClobberedNamesChangeNothing(t *testing.T) {
+	t.Parallel()
 	names := strings.Fields(`parentNode parentElement localName shadowRoot assignedSlot getAttribute matches checkVisibility
 		getBoundingClientRect getClientRects getRootNode getAnimations isConnected ownerDocument isContentEditable editContext inert style role
 		labels firstElementChild textContent childNodes scrollTop scrollHeight clientHeight clientWidth offsetWidth offsetHeight

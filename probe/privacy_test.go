@@ -57,6 +57,7 @@ func TestNoPageTextOrIDGetsOut(t *testing.T) {
 }
 
 func TestAPlantedLeakIsCaught(t *testing.T) {
+	t.Parallel()
 	report := look(t, bt.Open(t, marked))
 	report.Frames[0].Origin = "https://canary.example"
 	equal(t, "leak", findLeak(report, bt.Marker), bt.Marker)
@@ -100,6 +101,7 @@ func TestSecretsNeverCrossTheWire(t *testing.T) {
 }
 
 func TestNoLabelOrValueCrossesTheWire(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, strings.Repeat(`<p>CANARY<label>CANARY <input value=CANARY></label>`, 50)+`<input>`)
 	traffic := p.Tap.Record(func() {
 		equal(t, "inputs", look(t, p).Frames[0].Counts.Inputs, 51)

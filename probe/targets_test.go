@@ -53,6 +53,7 @@ func lookFor(t *testing.T, p *bt.Page, target probe.Target) probe.ControlProbe {
 }
 
 func TestDetailsGoToTheRightFields(t *testing.T) {
+	t.Parallel()
 	many := inputs(20)
 	page := bt.Blank(t)
 	for name, c := range map[string]struct {
@@ -86,11 +87,13 @@ func TestDetailsGoToTheRightFields(t *testing.T) {
 }
 
 func TestATargetThatIsNoFieldCountsAsOther(t *testing.T) {
+	t.Parallel()
 	probetest.Assert(t, look(t, bt.Open(t, `<label id=target>CANARY <input></label>`), theTarget),
 		probetest.Counts(0, probe.Counts{Inputs: 1, Other: 1}), probetest.Findings(redact.KindNotEditable))
 }
 
 func TestNodeTargets(t *testing.T) {
+	t.Parallel()
 	for _, site := range []string{"a", "b"} {
 		p := bt.Open(t, inputs(3)+bt.Frame(site, `<input id=target readonly><script>onmessage = () => { target.remove(); parent.postMessage(0, '*') }</script>`, "id=child"))
 		frame, node := nodeInLastFrame(t, p)
@@ -110,6 +113,7 @@ func TestNodeTargets(t *testing.T) {
 }
 
 func TestObjectTargets(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, `<input disabled><p id=h></p><label>CANARY</label><input name=bare readonly>`+bt.Frame("a", `<input id=target readonly><input name=bare disabled>`, "")+
 		`<script>window.root = h.attachShadow({mode: 'closed'}); root.innerHTML = '<input type=number>'</script>`)
 	for expression, want := range map[string]string{
@@ -132,6 +136,7 @@ func TestObjectTargets(t *testing.T) {
 }
 
 func TestFocusedTargets(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, `<input id=top1 type=tel><input id=secret type=password>`+
 		bt.Frame("b", `<p id=h></p><script>const r = h.attachShadow({mode: 'closed'}); r.innerHTML = '<input type=url>';
 			onmessage = () => r.firstChild.focus()</script>`, "id=child"))
@@ -146,6 +151,7 @@ func TestFocusedTargets(t *testing.T) {
 }
 
 func TestSelectorsAreData(t *testing.T) {
+	t.Parallel()
 	hostile := `'"</script>\` + "`${window.ran = 1}`" + strings.Repeat(`<"한`, 3000)
 	p := bt.Open(t, bt.Frame("b", fmt.Sprintf(`<input id=x readonly><script>x.title = %s</script>`, asJSON(hostile)), ""))
 	selector := `[title="` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(hostile) + `"]`
@@ -162,6 +168,7 @@ func checkRequestSizes(t *testing.T, traffic *bt.Recording) {
 }
 
 func TestAFieldThatChangesBeforeItsDetail(t *testing.T) {
+	t.Parallel()
 	for script, want := range map[string]string{
 		`target.remove()`: "not_found",
 		`target.outerHTML = '<input id=target type=password>'`: "sensitive",

@@ -23,6 +23,7 @@ func checkout(t *testing.T) probe.ControlProbe {
 }
 
 func TestString(t *testing.T) {
+	t.Parallel()
 	report := checkout(t)
 	equal(t, "text", report.String(), `target in frame 1: found, behind a veil over the page with 0 buttons
 next: dismiss. Look at the target's Cover alone, and decide how to close it.
@@ -45,6 +46,7 @@ frame 2 in 0 `+bt.Origin("ads")+`: not seen (load_failed)`)
 
 // The golden file is also what a later release must still read.
 func TestJSONReadsBackWhole(t *testing.T) {
+	t.Parallel()
 	report := checkout(t)
 	probetest.Assert(t, report, probetest.Golden("testdata/report-v1.json"))
 	withheld := look(t, bt.Open(t, `<input id=target type=password>`), theTarget)
@@ -97,6 +99,7 @@ func TestTheLargestReportIsSmall(t *testing.T) {
 }
 
 func TestPublic(t *testing.T) {
+	t.Parallel()
 	report := checkout(t)
 	equal(t, "public", asJSON(bt.Must(report.Public("fill", "covered", "f1"))), `{"version":2,"stage":"fill","error":"covered","functions":["f1"],"target":"found","findings":["covered"],"cover":"veil","next":"dismiss",`+
 		`"frames":[{"state":"available"},{"state":"available"},{"state":"unavailable","reason":"load_failed"}],`+

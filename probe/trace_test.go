@@ -142,6 +142,7 @@ func TestManyCallsLeaveNoTrace(t *testing.T) {
 }
 
 func TestTheCallersStateIsKept(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, everyPath())
 	ctx := t.Context()
 	root := bt.Must(p.Client.DOM.GetDocument(ctx, nil)).Root

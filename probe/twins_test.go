@@ -69,6 +69,7 @@ func TestATwinBelowAFrameInAShadowRootIsCounted(t *testing.T) {
 }
 
 func TestTheBrowserCountsWhatAnySelectorMatches(t *testing.T) {
+	t.Parallel()
 	const named = `<input class="1姓 é😀" name="a\姓 (b)">`
 	p := bt.Open(t, named+bt.Frame("a", named, "")+bt.Frame("b", named, ""))
 	for _, target := range []probe.Target{

@@ -172,6 +172,7 @@ func TestSignsAndNextSteps(t *testing.T) {
 }
 
 func TestWhatDependsOnASecretMustBeAskedFor(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, `<input id=pin type=password pattern="\d+" value=abc><input id=card autocomplete=cc-number maxlength=9 value="1234 5678">`)
 	for _, c := range [][4]string{ // by default, and then when asked
 		{"#pin", "abc", "unverified filled none", "doubtful filled invalid pattern_mismatch change_text"},
@@ -198,6 +199,7 @@ func TestWithSettleReportsTheLastLook(t *testing.T) {
 }
 
 func TestFillTextAndPublicReport(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, `<input id=target type=email value=CANARY><input id=date type=date><textarea id=lines>a</textarea>`)
 	fill := func(selector, want string) probe.FillCheck {
 		return bt.Must(probe.CheckFill(t.Context(), p.Client, probe.Selector(selector), want, unhurried))

@@ -128,6 +128,7 @@ func TestNothingAboutOtherTabsCrossesTheWire(t *testing.T) {
 }
 
 func TestAWantedSecretIsNeverSent(t *testing.T) {
+	t.Parallel()
 	const secret, decoy = `<input class=%s type=password>`, `<input class=%s hidden>`
 	html := `<p id=wrapper><input id=target type=password></p><input id=other value=a autofocus>`
 	for class, place := range map[string]func(string) string{
@@ -147,6 +148,7 @@ func TestAWantedSecretIsNeverSent(t *testing.T) {
 }
 
 func TestTheTextIsNotSentForAFieldThatWasNotSeen(t *testing.T) {
+	t.Parallel()
 	const password = `<input id=target type=password>`
 	page := bt.Blank(t)
 	for name, c := range map[string]struct{ html, status string }{
@@ -167,6 +169,7 @@ func TestTheTextIsNotSentForAFieldThatWasNotSeen(t *testing.T) {
 }
 
 func TestNothingAboutASecretIsSentAfterAHealthyFill(t *testing.T) {
+	t.Parallel()
 	p := bt.Open(t, `<input id=target type=password><input><script>target.focus()</script>`)
 	p.Type("123")
 	fill := func() { equal(t, "result", judged(t, p, "#target", "123"), "unverified filled none") }
