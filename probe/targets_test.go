@@ -190,3 +190,22 @@ func TestAFieldThatChangesBeforeItsDetail(t *testing.T) {
 		equal(t, script+": details", details(report), "text")
 	}
 }
+
+func TestAModalThatComesAfterTheScanIsSeen(t *testing.T) {
+	t.Parallel()
+	for _, place := range []string{`host`, `host.attachShadow({mode: 'open'})`} {
+		p := bt.Open(t, field+`<div id=host></div>`)
+		other := bt.Dial(t, p.Socket())
+		report, calls := look(t, p, theTarget), 0
+		p.Tap.Hook(func(method string) bt.Fate {
+			if method != "Runtime.callFunctionOn" {
+				return bt.Pass
+			}
+			if calls++; calls == 2 { // the first was the scan
+				other.Eval(place + `.appendChild(document.createElement('dialog')).showModal()`)
+			}
+			return bt.Pass
+		}, func() { report = look(t, p, theTarget) })
+		equal(t, place, findings(report), "behind_modal")
+	}
+}

@@ -41,16 +41,18 @@ export function isAriaHidden(element) {
  * @param {import('./scan/walk.js').Walk} walk
  */
 export function topModal(walk) {
-  walk.modals ??= [...queryAll(walk.roots, 'dialog'), ...(get(document, 'fullscreenElement') ? queryAll(walk.roots, ':fullscreen') : [])];
-  const modals = walk.modals.filter((element) => matches(element, ':modal'));
+  walk.fullscreen ??= get(document, 'fullscreenElement') ? queryAll(walk.roots, ':fullscreen') : [];
+  // A dialog that has come since the walk has taken the focus.
+  const active = activeElement();
+  const focused = active ? chainOf(active).filter((element) => element instanceof HTMLDialogElement) : [];
+  const modals = [...new Set([...walk.dialogs, ...focused, ...walk.fullscreen])].filter((element) => matches(element, ':modal'));
   if (modals.length < 2) return modals.at(0);
   // Script cannot read the top layer's order, but only the top one takes hits and focus.
   const isHit = (/** @type {Element} */ modal) => {
     const { x, y, width, height } = Element.prototype.getBoundingClientRect.call(modal);
     return [[x + width / 2, y + height / 2], [0, 0]].some(([px, py]) => stackAt(modal, px, py).includes(modal));
   };
-  const active = activeElement();
-  return modals.find(isHit) ?? (active && chainOf(active).find((element) => modals.includes(element))) ?? modals.at(-1);
+  return modals.find(isHit) ?? focused.find((dialog) => modals.includes(dialog)) ?? modals.at(-1);
 }
 
 /**

@@ -13,9 +13,11 @@ import { FIELD_ROLES, isField, tokensOf } from '../fields.js';
  * @property {Element[]} unsure Elements that only the browser can call fields.
  * @property {Element[]} owners Elements that can hold a frame.
  * @property {Element[]} adopters Elements with aria-owns.
+ * @property {Element[]} dialogs
+ * @property {Set<Document | ShadowRoot>} controlRoots A search for controls can leave out the other roots.
  * @property {Element[][]} matches For each finder.
  * @property {number} elements
- * @property {Element[]} [modals] Set by topModal.
+ * @property {Element[]} [fullscreen] Set by topModal.
  */
 
 // docs/limits.md states these.
@@ -25,7 +27,7 @@ const MAX_FIELDS = 20000;
 // Go reads this list as well, to count the frames that script cannot see.
 export const OWNER_TAGS = ['iframe', 'frame', 'object', 'embed'];
 
-const [PLAIN, HOST, CUSTOM, CONTROL, OWNER] = [0, 1, 2, 3, 4];
+const [PLAIN, HOST, CUSTOM, CONTROL, OWNER, DIALOG, BUTTON] = [0, 1, 2, 3, 4, 5, 6];
 
 /** @type {Map<unknown, number>} */
 const KINDS = new Map();
@@ -33,6 +35,7 @@ const KINDS = new Map();
 for (const name of 'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' ')) KINDS.set(name, HOST);
 for (const name of ['input', 'textarea', 'select', 'canvas']) KINDS.set(name, CONTROL);
 for (const name of OWNER_TAGS) KINDS.set(name, OWNER);
+KINDS.set('dialog', DIALOG).set('button', BUTTON);
 
 /** @param {Element} element */
 function kindOf(element) {
@@ -112,15 +115,17 @@ export function nodesAt(expression) {
 function traverse(state) {
   const { finders } = state.query;
   /** @type {Walk} */
-  const walk = { roots: [], fields: [], fieldsIn: (outer) => walk.fields.filter(insideTest(outer)), unsure: [], owners: [], adopters: [], matches: finders.map(() => []), elements: 0 };
+  const walk = { roots: [], fields: [], fieldsIn: (outer) => walk.fields.filter(insideTest(outer)), unsure: [], owners: [], adopters: [], dialogs: [], controlRoots: new Set(), matches: finders.map(() => []), elements: 0 };
   const body = get(document, 'body');
   const walker = Document.prototype.createTreeWalker.call(document, document, NodeFilter.SHOW_ELEMENT);
+  const searches = finders.flatMap(({ css }, i) => (css ? [{ css, into: walk.matches[i] }] : []));
 
   const enter = (/** @type {Document | ShadowRoot} */ root) => {
     walk.roots.push(root);
     // These lists are in the walker's order, so a cursor replaces a test on each element.
     const marked = queryAll([root], '[contenteditable],[role],[aria-owns]');
-    const cursors = finders.map(({ css }, i) => ({ list: css ? queryAll([root], css) : [], at: 0, into: walk.matches[i] })).filter(({ list }) => list.length > 0);
+    const cursors = [];
+    for (const { css, into } of searches) if (hasMatch(root, css)) cursors.push({ list: [...query(root, css)], at: 0, into });
     walker.currentNode = root;
     for (let element, m = 0; (element = /** @type {HTMLElement | null} */ (walker.nextNode())); ) {
       if (++walk.elements > MAX_ELEMENTS) throw 'too_large';
@@ -131,6 +136,8 @@ function traverse(state) {
       else if (kind === PLAIN) continue;
 
       if (kind === OWNER) walk.owners.push(element);
+      if (kind === DIALOG) walk.dialogs.push(element);
+      if (isMarked || kind === CONTROL || kind === BUTTON) walk.controlRoots.add(root);
       if (isMarked && attribute(element, 'aria-owns')) walk.adopters.push(element);
       if ((isMarked || kind === CONTROL || element === body || element.editContext) && isField(element)) {
         walk.fields.push(element);
@@ -177,6 +184,8 @@ function skim(state) {
     },
     unsure: [],
     adopters: [],
+    dialogs: [...query(document, 'dialog')],
+    controlRoots: new Set([document]),
     elements,
   };
 }

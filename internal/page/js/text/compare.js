@@ -130,7 +130,7 @@ export function compareFill(state, ref, hasFocus, want) {
   if (comparison.structure && !isFocused) comparison.structure.caret = 'none';
   const mayJudge = !comparison.sensitive || want.secret?.judge;
   const isCatcher = editorOf(field) !== undefined;
-  const isAnyButtonDisabled = state.walk.roots.some((root) => hasMatch(root, DISABLED_BUTTON));
+  const isAnyButtonDisabled = [...state.walk.controlRoots].some((root) => hasMatch(root, DISABLED_BUTTON));
   return {
     ...elsewhere,
     inOpen: chainOf(field).every((element) => Reflect.get(rootOf(element), 'mode') !== 'closed'),

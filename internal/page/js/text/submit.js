@@ -78,8 +78,8 @@ function isUnfinished(state, control) {
 export function isSubmitDisabled(state, field) {
   const sender = senderOf(state, field);
   if (!sender?.buttons.every(isDisabled)) return false;
-  const { roots, fields, owners } = state.walk;
-  const toggles = queryAll(roots, 'input:is([type=checkbox i],[type=radio i],[type=file i]),[role~=checkbox i],[role~=switch i],[role~=radiogroup i]');
+  const { controlRoots, fields, owners } = state.walk;
+  const toggles = queryAll([...controlRoots], 'input:is([type=checkbox i],[type=radio i],[type=file i]),[role~=checkbox i],[role~=switch i],[role~=radiogroup i]');
   const own = new Set(chainOf(field));
   // A hidden file input is how a chat offers attachments.
   const counts = (/** @type {Element} */ control) => !own.has(control) && sender.holds(control) && !(matches(control, '[type=file i]') && !isRendered(control));
