@@ -218,6 +218,16 @@ func TestAPlaceShowsNoIDsAndLeavesNoMark(t *testing.T) {
 	})
 }
 
+func TestAMarkIsRemovedBeforeItsHandleIsReleased(t *testing.T) {
+	p := bt.Open(t, field)
+	for range 30 {
+		sent := p.Tap.Record(func() { bt.Must(probe.Locate(t.Context(), p.Client, probe.Selector("#target"), unhurried)) }).Sent.String()
+		if before, _, _ := strings.Cut(sent, "Runtime.releaseObjectGroup"); !strings.Contains(before, `"unmark"`) {
+			t.Fatal("the release was written first")
+		}
+	}
+}
+
 func TestAHungFrameElsewhereIsNotWaitedFor(t *testing.T) {
 	p := bt.Isolated(t)
 	p.Go(bt.URL("top", `<form><input id=target value=a></form>`+bt.Frame("ads", "", "")+bt.Frame("pay", `<input id=card value=a>`, "")))

@@ -77,7 +77,7 @@ func (l *Lease) Close(ctx context.Context) {
 	}
 	if group != "" {
 		calls = append(calls, func(ctx context.Context) error {
-			return l.Client.Runtime.ReleaseObjectGroup(ctx, runtime.NewReleaseObjectGroupArgs(group))
+			return wire.Tell(ctx, l.Client.Runtime.ReleaseObjectGroup, runtime.NewReleaseObjectGroupArgs(group))
 		})
 	}
 	wire.Post(ctx, l.Client, calls)

@@ -34,7 +34,7 @@ func (l *Lease) ungrouped(ctx context.Context, take func(context.Context) (runti
 		if object.ObjectID == nil {
 			return nil
 		}
-		return l.Client.Runtime.ReleaseObject(ctx, runtime.NewReleaseObjectArgs(*object.ObjectID))
+		return wire.Tell(ctx, l.Client.Runtime.ReleaseObject, runtime.NewReleaseObjectArgs(*object.ObjectID))
 	}
 	object, err := wire.Acquire(ctx, take, release)
 	if err == nil {

@@ -56,7 +56,7 @@ func (c *counter) count(ctx context.Context, questions ...page.Question) ([]int,
 
 func (c *counter) search(ctx context.Context, text string) (int, error) {
 	discard := func(ctx context.Context, reply *dom.PerformSearchReply) error {
-		return c.Client.DOM.DiscardSearchResults(ctx, dom.NewDiscardSearchResultsArgs(reply.SearchID))
+		return wire.Tell(ctx, c.Client.DOM.DiscardSearchResults, dom.NewDiscardSearchResultsArgs(reply.SearchID))
 	}
 	var reply *dom.PerformSearchReply
 	err := c.dom.Use(ctx, func() (err error) {

@@ -17,7 +17,7 @@ import (
 func Ahead(ctx context.Context, method func(context.Context) error) (wait func() error) {
 	const longest = time.Millisecond
 	var err error
-	written, done := watch(method, func(method func(context.Context) error) { err = Do(ctx, method) })
+	written, done := start(ctx, func(ctx context.Context) { err = Do(ctx, method) })
 	select {
 	case <-written:
 	case <-done:
@@ -26,9 +26,9 @@ func Ahead(ctx context.Context, method func(context.Context) error) (wait func()
 	return func() error { <-done; return err }
 }
 
-// Post sends clean-up calls in order, each as Undo does. On cdp's own client it returns
-// once they are written, since whatever the caller sends next comes after them. A driver
-// promises no order, so there it waits for the replies.
+// Post sends clean-up calls in order, each as Undo does. Each must make one request, through
+// Do. On cdp's own client Post returns once they are written, since whatever the caller
+// sends next comes after them. A driver promises no order, so there it waits for the replies.
 func Post(ctx context.Context, client *cdp.Client, calls []func(context.Context) error) {
 	const patience = 500 * time.Millisecond
 	// A busy machine can hold a write up. Past this, order gives way to returning on time.
@@ -37,7 +37,7 @@ func Post(ctx context.Context, client *cdp.Client, calls []func(context.Context)
 	var replies []<-chan struct{}
 	isOwn := reflect.TypeOf(client.Runtime) == reflect.TypeOf(runtime.NewClient(nil))
 	for _, call := range calls {
-		written, done := watch(call, func(call func(context.Context) error) {
+		written, done := start(ctx, func(ctx context.Context) {
 			if !isOwn {
 				Undo(ctx, call)
 				return
@@ -60,20 +60,30 @@ func Post(ctx context.Context, client *cdp.Client, calls []func(context.Context)
 	}
 }
 
-// watch has run make a call, and tells when its first request is written and when run has returned.
-func watch(method func(context.Context) error, run func(func(context.Context) error)) (written, done <-chan struct{}) {
+// onWrite is the key of a function in a context, for Do to call once its request is written.
+type onWrite struct{}
+
+// start runs work, and tells when its first request is written and when it has returned.
+func start(ctx context.Context, work func(context.Context)) (written, done <-chan struct{}) {
 	wrote, returned := make(chan struct{}), make(chan struct{})
-	tell := sync.OnceFunc(func() { close(wrote) })
 	go func() {
 		defer close(returned)
-		run(func(ctx context.Context) error { return method(&writeWatcher{Context: ctx, tell: tell}) })
+		work(context.WithValue(ctx, onWrite{}, sync.OnceFunc(func() { close(wrote) })))
 	}()
 	return wrote, returned
 }
 
+// watched returns the context to give rpcc. Nothing may derive another from it, since that
+// asks for Done too.
+func watched(ctx context.Context) context.Context {
+	if tell, ok := ctx.Value(onWrite{}).(func()); ok {
+		return &writeWatcher{Context: ctx, tell: tell}
+	}
+	return ctx
+}
+
 // writeWatcher notices rpcc's progress, which it does not report. rpcc asks for Done
-// once as it starts to write a request, and again when it has. On the way to rpcc, only
-// Linger may derive a context from it.
+// once as it starts to write a request, and again when it has.
 type writeWatcher struct {
 	context.Context
 	asked atomic.Int32

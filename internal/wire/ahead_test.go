@@ -26,10 +26,15 @@ func TestPostReturnsOnceItsCallsAreWrittenInOrder(t *testing.T) {
 	defer pipe.End()
 	client := cdp.NewClient(pipe.Conn)
 
-	throughDo := func(call func(context.Context) error) func(context.Context) error {
-		return func(ctx context.Context) error { return wire.Do(ctx, call) }
-	}
-	wire.Post(t.Context(), client, []func(context.Context) error{throughDo(client.DOM.Disable), client.Page.Disable, throughDo(client.Runtime.Disable)})
+	wire.Post(t.Context(), client, []func(context.Context) error{
+		func(ctx context.Context) error { return wire.Do(ctx, client.DOM.Disable) },
+		func(ctx context.Context) error { return wire.Do(ctx, client.Page.Disable) },
+		func(ctx context.Context) error {
+			derived, cancel := context.WithCancel(ctx)
+			defer cancel()
+			return wire.Do(derived, client.Runtime.Disable)
+		},
+	})
 
 	mu.Lock()
 	defer mu.Unlock()

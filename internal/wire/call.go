@@ -35,14 +35,19 @@ func Call[A, R any](ctx context.Context, method func(context.Context, A) (R, err
 	return reply, err
 }
 
-// Do is Call for a method of any other shape.
+// Tell is Call for a method with no reply.
+func Tell[A any](ctx context.Context, method func(context.Context, A) error, args A) error {
+	return Do(ctx, func(ctx context.Context) error { return method(ctx, args) })
+}
+
+// Do is Call for a method of any other shape. method must give its context straight to cdp.
 func Do(ctx context.Context, method func(context.Context) error) error {
 	if ctx.Err() != nil {
 		return ErrTimeout
 	}
 	ctx, stop := Linger(ctx, writeTime)
 	defer stop()
-	return Classify(method(ctx))
+	return Classify(method(watched(ctx)))
 }
 
 // Each runs n calls at once, so that together they cost one round trip.
@@ -65,11 +70,6 @@ func All(ctx context.Context, calls ...func(context.Context) error) error {
 
 // Linger returns a context that ends d after ctx does.
 func Linger(ctx context.Context, d time.Duration) (context.Context, context.CancelFunc) {
-	// A watcher must stay outermost, or it would take our own uses of Done for rpcc's.
-	if watcher, ok := ctx.(*writeWatcher); ok {
-		later, stop := Linger(watcher.Context, d)
-		return &writeWatcher{Context: later, tell: watcher.tell}, stop
-	}
 	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stop := context.AfterFunc(ctx, func() { time.AfterFunc(d, cancel) })
 	return later, func() { stop(); cancel() }
