@@ -125,7 +125,10 @@ function traverse(state) {
     // These lists are in the walker's order, so a cursor replaces a test on each element.
     const marked = queryAll([root], '[contenteditable],[role],[aria-owns]');
     const cursors = [];
-    for (const { css, into } of searches) if (hasMatch(root, css)) cursors.push({ list: [...query(root, css)], at: 0, into });
+    for (const { css, into } of searches) {
+      const list = queryAll([root], css);
+      if (list.length > 0) cursors.push({ list, at: 0, into });
+    }
     walker.currentNode = root;
     for (let element, m = 0; (element = /** @type {HTMLElement | null} */ (walker.nextNode())); ) {
       if (++walk.elements > MAX_ELEMENTS) throw 'too_large';
