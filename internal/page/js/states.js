@@ -42,17 +42,18 @@ export function isAriaHidden(element) {
  */
 export function topModal(walk) {
   walk.fullscreen ??= get(document, 'fullscreenElement') ? queryAll(walk.roots, ':fullscreen') : [];
-  // A dialog that has come since the walk has taken the focus.
   const active = activeElement();
-  const focused = active ? chainOf(active).filter((element) => element instanceof HTMLDialogElement) : [];
-  const modals = [...new Set([...walk.dialogs, ...focused, ...walk.fullscreen])].filter((element) => matches(element, ':modal'));
+  const focusChain = active ? chainOf(active) : [];
+  // A dialog that has come since the walk has taken the focus.
+  const focusedDialogs = focusChain.filter((element) => element instanceof HTMLDialogElement);
+  const modals = [...new Set([...walk.dialogs, ...focusedDialogs, ...walk.fullscreen])].filter((element) => matches(element, ':modal'));
   if (modals.length < 2) return modals.at(0);
   // Script cannot read the top layer's order, but only the top one takes hits and focus.
   const isHit = (/** @type {Element} */ modal) => {
     const { x, y, width, height } = Element.prototype.getBoundingClientRect.call(modal);
     return [[x + width / 2, y + height / 2], [0, 0]].some(([px, py]) => stackAt(modal, px, py).includes(modal));
   };
-  return modals.find(isHit) ?? focused.find((dialog) => modals.includes(dialog)) ?? modals.at(-1);
+  return modals.find(isHit) ?? focusChain.find((element) => modals.includes(element)) ?? modals.at(-1);
 }
 
 /**
