@@ -167,6 +167,22 @@ func checkRequestSizes(t *testing.T, traffic *bt.Recording) {
 	}
 }
 
+// lookWhileChanging probes for the target, and runs script just before the probe's nth call in the page.
+func lookWhileChanging(t *testing.T, p *bt.Page, n int, script string) (report probe.ControlProbe) {
+	t.Helper()
+	other, calls := bt.Dial(t, p.Socket()), 0
+	p.Tap.Hook(func(method string) bt.Fate {
+		if method != "Runtime.callFunctionOn" {
+			return bt.Pass
+		}
+		if calls++; calls == n {
+			other.Eval(script)
+		}
+		return bt.Pass
+	}, func() { report = look(t, p, theTarget) })
+	return report
+}
+
 func TestAFieldThatChangesBeforeItsDetail(t *testing.T) {
 	t.Parallel()
 	for script, want := range map[string]string{
@@ -175,17 +191,8 @@ func TestAFieldThatChangesBeforeItsDetail(t *testing.T) {
 		`target.type = 'password'`:                             "sensitive",
 	} {
 		p := bt.Open(t, inputs(1)+field)
-		other := bt.Dial(t, p.Socket())
-		report, calls := look(t, p), 0
-		p.Tap.Hook(func(method string) bt.Fate {
-			if method != "Runtime.callFunctionOn" {
-				return bt.Pass
-			}
-			if calls++; calls == 3 { // hold, scan, and then a detail
-				other.Eval(script)
-			}
-			return bt.Pass
-		}, func() { report = look(t, p, theTarget) })
+		look(t, p)
+		report := lookWhileChanging(t, p, 3, script) // hold, scan, and then a detail
 		equal(t, script, string(report.Target.Status), want)
 		equal(t, script+": details", details(report), "text")
 	}
@@ -195,17 +202,8 @@ func TestAModalThatComesAfterTheScanIsSeen(t *testing.T) {
 	t.Parallel()
 	for _, place := range []string{`host`, `host.attachShadow({mode: 'open'})`} {
 		p := bt.Open(t, field+`<div id=host></div>`)
-		other := bt.Dial(t, p.Socket())
-		report, calls := look(t, p, theTarget), 0
-		p.Tap.Hook(func(method string) bt.Fate {
-			if method != "Runtime.callFunctionOn" {
-				return bt.Pass
-			}
-			if calls++; calls == 2 { // the first was the scan
-				other.Eval(place + `.appendChild(document.createElement('dialog')).showModal()`)
-			}
-			return bt.Pass
-		}, func() { report = look(t, p, theTarget) })
+		look(t, p, theTarget)
+		report := lookWhileChanging(t, p, 2, place+`.appendChild(document.createElement('dialog')).showModal()`) // the first was the scan
 		equal(t, place, findings(report), "behind_modal")
 	}
 }
